@@ -51,6 +51,7 @@
 //! # Ok::<(), nimgames::Error>(())
 //! ```
 
+mod automata;
 mod compose;
 mod explain;
 mod game;
@@ -81,7 +82,7 @@ pub use heap::{HeapGame, Period, SparseSpace, Survey, guess_period, heaps};
 pub use misere::{Genus, GenusKind, MisereForm, Quotient, Unfinished};
 pub use nimber::{Natural, Nimber, mex, moore_sum, nim_product, nim_sum};
 pub use num_bigint::BigUint;
-pub use rule::Rule;
+pub use rule::{Rule, Theorem, Verdict};
 pub use run::{Control, Error, Limit, Limits, Progress, Result};
 pub use solve::{Move, Solver, check_shortcuts};
 pub use vector::simd_backend;

@@ -1,12 +1,17 @@
-//! Games that are written as formulas: the language, the moves that it gives, and its tables.
+//! Games that are written as formulas: the language, the moves that it gives, its tables and its theorems.
 
+mod guess;
+mod known;
 mod language;
 mod moves;
 mod program;
+mod proof;
 mod queries;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod theorem;
+mod unasked;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -16,10 +21,11 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::explain::Explain;
-use crate::game::{CacheInfo, ImpartialGame, Options, Play, Private, Tabulation};
+use crate::explain::{Explain, Explanation};
+use crate::game::{CacheInfo, FoundRule, ImpartialGame, Options, Play, Private, Tabulation};
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store, brief};
+use known::Known;
 use language::number::{Fault, Number};
 use language::parse;
 pub(crate) use language::parse::{MAX_LENGTH, MAX_NAMES};
@@ -28,6 +34,7 @@ use program::Program;
 #[cfg(feature = "python")]
 pub(crate) use tables::Cells;
 use tables::{Kept, Question};
+pub use theorem::{Theorem, Verdict};
 
 /// A game that is written as a formula: the names of a position, and what each kind of move leaves of them.
 ///
@@ -50,6 +57,7 @@ pub struct Rule {
     program: Arc<Program>,
     has_pass: bool,
     kept: Store<Kept>,
+    known: Store<Known>,
 }
 
 type Position = Vec<BigUint>;
@@ -61,7 +69,12 @@ impl Rule {
     ///
     /// [`Error::Rules`], which shows the line with a mark under the fault.
     pub fn new(text: &str) -> Result<Self> {
-        Ok(Self { program: Program::new(parse::rule(text)?)?.into(), has_pass: false, kept: Store::default() })
+        Ok(Self {
+            program: Program::new(parse::rule(text)?)?.into(),
+            has_pass: false,
+            kept: Store::default(),
+            known: Store::default(),
+        })
     }
 
     /// The names of a position's numbers.
@@ -193,7 +206,37 @@ impl ImpartialGame for Rule {
 
     fn tabulated(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
         let (numbers, has_pass) = self.checked(position)?;
-        self.kept.lock().answer(&self.program, Question { what, has_pass }, in_words(numbers).as_deref(), control)
+        let by_table = || {
+            let mut kept = self.kept.lock();
+            let was_searching = kept.is_searching(control);
+            let answer = kept.answer(&self.program, Question { what, has_pass }, in_words(numbers).as_deref(), control);
+            answer.map(|answer| (answer, was_searching))
+        };
+        let Tabulation::Outcome(play) = what else { return Ok(by_table()?.0) };
+        let stored = self.known.lock().stored(play);
+        let theorem = match stored {
+            Some(theorem) => Some(theorem),
+            None => match by_table()? {
+                (None, false) => self.theorem_for(position, play, control)?,
+                (answer, _) => return Ok(answer),
+            },
+        };
+        theorem.map(|theorem| Ok((!theorem.contains_within(position, control)?).into())).transpose()
+    }
+
+    fn moves_to_value(
+        &self,
+        position: &Position,
+        value: &Nimber,
+        play: Play,
+        out: &mut Options<'_, Position, ()>,
+    ) -> Result<bool> {
+        let moves = if value.is_zero() { self.far_moves(position, play, out.control())? } else { None };
+        moves.map_or(Ok(false), |moves| known::push_moves(&moves, position, out).map(|()| true))
+    }
+
+    fn misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
+        self.far_misere_rule(sum, control)
     }
 
     fn name(&self, position: &Position) -> String {
@@ -210,11 +253,12 @@ impl ImpartialGame for Rule {
     }
 
     fn cache_info(&self) -> CacheInfo {
-        self.kept.lock().cache_info()
+        self.kept.lock().cache_info() + self.known.lock().cache_info()
     }
 
     fn clear_cache(&self) {
         self.kept.clear();
+        self.known.clear();
     }
 
     fn rules_key(&self, _: Private) -> Option<String> {
@@ -225,6 +269,18 @@ impl ImpartialGame for Rule {
 impl Explain for Rule {
     fn part(&self) -> String {
         "position".into()
+    }
+
+    fn reason(&self, position: &Position, _: Option<&[Position]>, play: Play, out: &mut Explanation) -> bool {
+        let theorem = self.known.lock().stored(play);
+        let Some((theorem, Ok(is_p))) = theorem.as_ref().map(|theorem| (theorem, theorem.contains(position))) else {
+            return false;
+        };
+        let [statement, proof] = theorem.sentences();
+        out.say(format!("A theorem settles it. {statement}"));
+        out.say(proof);
+        out.say(format!("{} is {}one of them.", self.name(position), if is_p { "" } else { "not " }));
+        true
     }
 
     fn describe(&self, position: &Position, (): &(), leaves: &[Position]) -> String {

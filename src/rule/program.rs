@@ -70,6 +70,13 @@ impl Program {
         self.syntax.names.len()
     }
 
+    /// With one for the pass, if there is one, that no heap has.
+    pub fn names(&self, has_pass: bool) -> Vec<String> {
+        let mut spellings = (0..).map(|marks| format!("can_pass{}", "_".repeat(marks)));
+        let pass = spellings.find(|name| !self.syntax.names.contains(name)).filter(|_| has_pass);
+        self.syntax.names.iter().cloned().chain(pass).collect()
+    }
+
     pub fn cones(&self) -> Option<&Cones> {
         let find = || {
             if self.syntax.domain.as_ref().is_some_and(|domain| domain.expr.may_fail()) {

@@ -3,8 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Rule;
+use super::language::parse;
+use super::proof::{Prover, natural_base};
 use super::tables::{self, Cells, Extent, Question};
+use super::{Rule, Theorem, Verdict, guess};
 use crate::game::{Outcome, Play, Tabulation};
 use crate::run::{Error, Limit, Result};
 use crate::solve::Solver;
@@ -92,6 +94,58 @@ impl Solver<Rule> {
                 return Err(self.control().exceeded(Limit::Memory, reason.into()));
             }
         })
+    }
+}
+
+/// Theorems about all positions, in the solver's kind of play.
+///
+/// ```
+/// use nimgames::{Rule, Solver, heaps};
+///
+/// let mut solver = Solver::new(Rule::new("n -> n - k if k in (1, 3, 4)")?);
+/// assert_eq!(solver.theorem()?.unwrap().formula(), Some("n % 7 in (0, 2)"));
+/// assert_eq!(solver.prove("n % 7 == 0")?.counterexample, Some(heaps([2])));
+/// # Ok::<(), nimgames::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Rules`] if play is not shown to end, or for what no automaton can check, such as a product of two unknowns.
+#[expect(clippy::missing_errors_doc, reason = "they are the same for both")]
+impl Solver<Rule> {
+    /// Proves or refutes that the P-positions are exactly those where a condition holds.
+    ///
+    /// A name in it that the rule's positions lack means "for some natural number". In a game with a pass, `can_pass` is
+    /// 1 until the pass is spent. A proof that passes the limit on memory or on work is an [`Error::Limit`].
+    pub fn prove(&mut self, claim: &str) -> Result<Verdict> {
+        let play = self.play();
+        self.ask_game(|rule, control| {
+            let (syntax, names) = (&rule.program.syntax, rule.program.names(rule.has_pass));
+            let claim = parse::claim(claim, &names)?;
+            let decide = || {
+                let prover =
+                    Prover::new(syntax, rule.has_pass, natural_base(syntax, Some((&claim, names.len()))), control)?;
+                let (set, measure) = (prover.set_of(&claim, control)?, guess::measure(&prover, control)?);
+                let Err(faults) = prover.judge(&set, &measure, play, control)? else {
+                    return Ok(Verdict { holds: true, counterexample: None, outcome: None });
+                };
+                let counterexample = prover.least(&faults, &measure, control)?;
+                let is_claimed = counterexample.as_ref().map(|position| set.contains(position, control)).transpose()?;
+                Ok(Verdict {
+                    holds: false,
+                    counterexample,
+                    outcome: is_claimed.map(|is_claimed| Outcome::p_if(!is_claimed)),
+                })
+            };
+            control.ledger.account(&mut (), |()| 0, |()| control.within_work(control.limits.work, decide))
+        })
+    }
+
+    /// Guesses the P-positions from tables, and proves the guess. It is `None` if no guess is proved within the limits on
+    /// work and memory. No clock has a part in that, so the result repeats.
+    pub fn theorem(&mut self) -> Result<Option<Theorem>> {
+        let play = self.play();
+        self.ask_game(|rule, control| rule.known.lock().theorem(&rule.program, rule.has_pass, play, control))
     }
 }
 

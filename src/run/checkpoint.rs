@@ -131,32 +131,54 @@ impl Checkpoint {
             Some(lock) if lock.is_inherited() => return Err(self.refuse("is in use by the parent of this process")),
             Some(_) => beside(&self.path, "partial"),
             // A second run must not put this one's unfinished file in place.
-            None => beside(&self.path, &format!("partial-{:016x}", RandomState::new().hash_one(started))),
+            None => own_partial(&self.path),
         };
         let len = pieces.iter().map(|piece| piece.len() as u64).sum::<u64>();
         let header =
             [&MAGIC[..], &VERSION.to_le_bytes(), &(self.kind as u32).to_le_bytes(), &len.to_le_bytes()].concat();
         let pieces = [&[&header[..]], pieces].concat();
-        let replace = || {
-            // Left by a run that was killed. Writing through it could follow a link.
-            let _ = fs::remove_file(&partial);
-            let mut file = File::create_new(&partial)?;
-            pieces.iter().try_for_each(|piece| file.write_all(piece))?;
-            file.write_all(&checksum(&pieces))?;
-            if let Ok(old) = fs::metadata(&self.path) {
-                file.set_permissions(old.permissions())?;
-            }
-            file.sync_all()?;
-            fs::rename(&partial, &self.path)
-        };
-        replace()
-            .inspect_err(|_| drop(fs::remove_file(&partial)))
+        let sum = checksum(&pieces);
+        replace(&self.path, &partial, &[&pieces[..], &[&sum[..]]].concat())
             .map_err(|source| Error::File { path: self.shown.clone(), source })?;
-        // Not every system can sync a folder, and either file is whole without that.
-        let _ = self.path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
         self.due = Instant::now() + INTERVAL.max(started.elapsed() * RUN_PER_SAVE);
         Ok(())
     }
+}
+
+/// Where to write a file until it is whole, under a name that no other run has.
+fn own_partial(path: &Path) -> PathBuf {
+    beside(path, &format!("partial-{:016x}", RandomState::new().hash_one(Instant::now())))
+}
+
+fn replace(path: &Path, partial: &Path, pieces: &[&[u8]]) -> io::Result<()> {
+    let write = || {
+        // Left by a run that was killed. Writing through it could follow a link.
+        let _ = fs::remove_file(partial);
+        let mut file = File::create_new(partial)?;
+        pieces.iter().try_for_each(|piece| file.write_all(piece))?;
+        if let Ok(old) = fs::metadata(path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_all()?;
+        fs::rename(partial, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(partial)))?;
+    // Not every system can sync a folder, and either file is whole without that.
+    let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+    Ok(())
+}
+
+/// Writes a file that is no checkpoint in the same way, with no header and no lock.
+pub(crate) fn replace_file(shown: &Path, contents: &[u8]) -> Result<()> {
+    let write = || match fs::metadata(shown) {
+        // A device or a pipe cannot be replaced.
+        Ok(data) if !data.is_file() => fs::write(shown, contents),
+        Ok(data) if data.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        _ => resolve(shown).and_then(|path| replace(&path, &own_partial(&path), &[contents])),
+    };
+    write().map_err(|source| Error::File { path: shown.into(), source })
 }
 
 fn refusal(path: &Path, why: &str) -> Error {

@@ -42,7 +42,11 @@ pub struct Control {
     pub(crate) warner: Option<fn(&str) -> Result<()>>,
     observer: RefCell<Option<Observer>>,
     progress: Cell<Progress>,
+    /// The steps since the last look, and those before it.
     steps: Cell<u64>,
+    earlier_steps: Cell<u64>,
+    /// The count of steps at which [`within_work`](Self::within_work) ends.
+    last_step: Cell<Option<u64>>,
     reported: Cell<Option<Instant>>,
 }
 
@@ -75,7 +79,7 @@ impl Control {
 
     #[cold]
     fn report_if_due(&self) -> Result<()> {
-        self.steps.set(0);
+        self.check_work()?;
         if self.reported.get().is_some_and(|time| time.elapsed() < REPORT_INTERVAL) {
             return Ok(());
         }
@@ -83,6 +87,38 @@ impl Control {
             return Err(self.out_of_memory("this call, under its limit on address space"));
         }
         self.report()
+    }
+
+    /// Ends `work` at the work limit once it has ticked `most` steps, or those that an enclosing call has left.
+    ///
+    /// No clock has a part in that, so the same work always ends at the same place.
+    pub(crate) fn within_work<T>(&self, most: u64, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        struct Restore<'a>(&'a Cell<Option<u64>>, Option<u64>);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        self.report_if_due()?;
+        let last = self.earlier_steps.get().saturating_add(most.min(self.work_left()));
+        let _outer = Restore(&self.last_step, self.last_step.replace(Some(last)));
+        let result = work()?;
+        self.check_work().map(|()| result)
+    }
+
+    pub(crate) fn work_left(&self) -> u64 {
+        let spent = self.earlier_steps.get().saturating_add(self.steps.get());
+        self.last_step.get().map_or(u64::MAX, |last| last.saturating_sub(spent))
+    }
+
+    fn check_work(&self) -> Result<()> {
+        self.earlier_steps.set(self.earlier_steps.get().saturating_add(self.steps.take()));
+        match self.last_step.get() {
+            Some(last) if self.earlier_steps.get() > last => {
+                Err(self.exceeded(Limit::Work, "the proof takes more steps than are allowed".into()))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn warn(&self, message: &str) -> Result<()> {

@@ -96,7 +96,7 @@ impl<N: Number> Expr<N> {
         Ok(!self.value(names)?.is_zero())
     }
 
-    fn children(&self) -> impl Iterator<Item = &Self> {
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
         let (first, rest): (_, &[Self]) = match self {
             Self::Literal(_) | Self::Name(_) => (None, &[]),
             Self::Binary(_, a, b) => (Some(&**a), std::slice::from_ref(b)),

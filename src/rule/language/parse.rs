@@ -67,10 +67,19 @@ pub(crate) fn rule(source: &str) -> Result<Syntax> {
 
 /// A condition on a position with these names.
 pub(crate) fn condition(source: &str, names: &[String]) -> Result<Condition> {
-    let mut parser = Parser::new(source, names.to_vec())?;
-    parser.tokens.retain(|token| token.text != LINE);
-    let condition = parser.condition()?;
-    parser.expect("", "the end of the condition").map(|()| condition)
+    Parser::new(source, names.to_vec())?.whole_condition()
+}
+
+/// A condition on a position, in which any other name stands for some natural number.
+pub(crate) struct Claim {
+    pub choices: usize,
+    pub condition: Condition,
+}
+
+pub(crate) fn claim(source: &str, names: &[String]) -> Result<Claim> {
+    let mut parser = Parser { choices: Some(Vec::new()), ..Parser::new(source, names.to_vec())? };
+    let condition = parser.whole_condition()?;
+    Ok(Claim { choices: parser.choices.map_or(0, |choices| choices.len()), condition })
 }
 
 struct Term {
@@ -208,6 +217,12 @@ impl<'a> Parser<'a> {
         let start = self.next;
         let term = self.term(OR)?;
         Ok(Condition { expr: self.as_condition(term)?.expr, text: tokens::spell(&self.tokens[start..self.next]) })
+    }
+
+    fn whole_condition(&mut self) -> Result<Condition> {
+        self.tokens.retain(|token| token.text != LINE);
+        let condition = self.condition()?;
+        self.expect("", "the end of the condition").map(|()| condition)
     }
 
     fn as_condition(&self, term: Term) -> Result<Term> {

@@ -18,9 +18,10 @@ use outcomes::ConeTable;
 
 /// The box of a table may grow to this many cells, or to this many times those asked for. Past that, it is mostly empty.
 const GROWTH: (usize, usize) = (1 << 26, 64);
-/// For each position that a search may visit, the cells of a table that one query may make instead: of numbers or of
-/// a dense array, and of outcomes by cones.
-const CELLS_PER_POSITION: (u64, u64) = (10, 100);
+/// For each position that a search may visit, the cells of numbers or of a dense array that one query may make instead.
+const CELLS_PER_POSITION: u64 = 10;
+/// Outcomes by cones are so much cheaper.
+const OUTCOMES_PER_CELL: usize = 10;
 
 /// Each cell of a box: a number, or -1 outside the domain; or whether it is P.
 pub(crate) enum Cells {
@@ -105,6 +106,11 @@ impl Kept {
         self.tables.iter().fold(CacheInfo::default(), |all, (_, table)| all + table.cache_info())
     }
 
+    /// Whether this call has met a position beyond any table.
+    pub fn is_searching(&self, control: &Control) -> bool {
+        self.searching_call == Some(control.ledger.call())
+    }
+
     /// The answer at a position in the domain, or `None` if it must be searched for. So it is for a `position` of `None`,
     /// which stands for one that does not fit machine words.
     pub fn answer(
@@ -118,9 +124,8 @@ impl Kept {
         if let Some(stored) = index.zip(position).and_then(|(index, position)| self.tables[index].1.stored(position)) {
             return Ok(Some(stored));
         }
-        let call = Some(control.ledger.call());
         let mut answer = None;
-        if let Some(position) = position.filter(|_| self.searching_call != call) {
+        if let Some(position) = position.filter(|_| !self.is_searching(control)) {
             let mut table = index.map(|index| self.tables.swap_remove(index).1);
             let bytes = |table: &Option<Table>| table.as_ref().map_or(0, |table| table.cache_info().memory);
             let result =
@@ -129,10 +134,15 @@ impl Kept {
             answer = result?;
         }
         if answer.is_none() {
-            self.searching_call = call;
+            self.searching_call = Some(control.ledger.call());
         }
         Ok(answer)
     }
+}
+
+/// The most cells of any kind of table that one query may make.
+pub(super) fn most_cells(control: &Control) -> usize {
+    usize::try_from(control.limits.positions.saturating_mul(CELLS_PER_POSITION)).unwrap_or(usize::MAX)
 }
 
 /// Makes a table have a position, and returns its answer.
@@ -144,11 +154,8 @@ fn extend(
     control: &Control,
 ) -> Result<Option<u32>> {
     let Some(small) = &program.small else { return Ok(None) };
-    let most = |per_position: u64| {
-        usize::try_from(control.limits.positions.saturating_mul(per_position)).unwrap_or(usize::MAX)
-    };
     let least = Extent::around(position);
-    let job = &Job { program, small, control, most_cells: most(CELLS_PER_POSITION.0) };
+    let job = &Job { program, small, control, most_cells: most_cells(control) };
     let roomy = match table {
         Some(Table::Lazy(dense)) => match dense.value(position, job)? {
             None => None,
@@ -157,8 +164,11 @@ fn extend(
         Some(Table::Whole(extent, _)) => Some(extent.grown(position)),
         None => None,
     };
-    let most_cells =
-        if matches!(question.what, Tabulation::Outcome(_)) { most(CELLS_PER_POSITION.1) } else { job.most_cells };
+    let most_cells = job.most_cells.saturating_mul(if matches!(question.what, Tabulation::Outcome(_)) {
+        OUTCOMES_PER_CELL
+    } else {
+        1
+    });
     let Some(extent) = roomy.into_iter().chain([least.clone()]).find(|extent| extent.len <= most_cells) else {
         return Ok(None);
     };

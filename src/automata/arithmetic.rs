@@ -1,0 +1,226 @@
+//! The automata of single facts: about sums, remainders, powers and bits.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::build::Memory;
+use super::{Automaton, Numeration, Track};
+use crate::run::{Control, Error, Result, brief};
+
+/// An automaton has about as many states as its factors or its modulus are large, so none that fits in memory comes near
+/// this. It keeps every total here far inside 128 bits.
+const FACTOR_BITS: u64 = 40;
+/// A larger constant is written on a track of its own, where it takes states for its digits and not for its size.
+const SMALL_CONSTANT: u32 = 256;
+const CONSTANT_TRACK: Track = Track::MAX;
+
+/// A constant, plus a multiple of the number on each of some tracks.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sum {
+    /// None is zero.
+    factors: BTreeMap<Track, BigInt>,
+    constant: BigInt,
+}
+
+impl Sum {
+    pub fn track(track: Track) -> Self {
+        Self { factors: [(track, 1.into())].into(), constant: BigInt::ZERO }
+    }
+
+    pub fn constant(constant: impl Into<BigInt>) -> Self {
+        Self { factors: BTreeMap::new(), constant: constant.into() }
+    }
+
+    pub fn as_constant(&self) -> Option<&BigInt> {
+        self.factors.is_empty().then_some(&self.constant)
+    }
+
+    pub fn as_track(&self) -> Option<Track> {
+        self.factors.keys().next().copied().filter(|&track| *self == Self::track(track))
+    }
+
+    pub fn factor(&self, track: Track) -> BigInt {
+        self.factors.get(&track).cloned().unwrap_or_default()
+    }
+
+    pub fn bits(&self) -> u64 {
+        self.factors.values().chain([&self.constant]).map(BigInt::bits).max().unwrap_or(0)
+    }
+
+    /// `self + times * other`.
+    pub fn plus(&self, times: impl Into<BigInt>, other: &Self) -> Self {
+        let (times, mut sum) = (times.into(), self.clone());
+        for (&track, factor) in &other.factors {
+            *sum.factors.entry(track).or_default() += &times * factor;
+        }
+        sum.factors.retain(|_, factor| !factor.is_zero());
+        sum.constant += times * &other.constant;
+        sum
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(-1, other)
+    }
+
+    pub fn times(&self, times: impl Into<BigInt>) -> Self {
+        Self::default().plus(times, self)
+    }
+
+    fn tracks(&self) -> Vec<Track> {
+        self.factors.keys().copied().collect()
+    }
+}
+
+fn small(factor: &BigInt) -> Result<i128> {
+    factor.to_i128().filter(|_| factor.bits() <= FACTOR_BITS).ok_or_else(|| {
+        Error::Rules(format!("the prover takes factors and divisors below 2^{FACTOR_BITS}, and not {}", brief(factor)))
+    })
+}
+
+/// What is known of a sum from its first digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Total {
+    /// What the digits so far are worth if they are the last, and if one more column follows.
+    Open((i128, i128)),
+    Negative,
+    Positive,
+}
+
+impl Memory for Total {}
+
+/// Adds one digit, times its factor, to the two worths of [`Total::Open`]. A new column first moves both up a place.
+fn add_digit(numeration: Numeration, (last, before): (i128, i128), level: usize, worth: i128) -> (i128, i128) {
+    let (last, before) = if level == 0 { (before, numeration.third(last, before)) } else { (last, before) };
+    (last + worth, before + worth * numeration.radix() as i128)
+}
+
+impl Automaton {
+    pub fn is_zero(numeration: Numeration, sum: &Sum, control: &Control) -> Result<Self> {
+        Self::compare(numeration, sum, false, control)
+    }
+
+    pub fn is_natural(numeration: Numeration, sum: &Sum, control: &Control) -> Result<Self> {
+        Self::compare(numeration, sum, true, control)
+    }
+
+    /// Where a sum is zero, or with `or_more`, where it is not negative.
+    ///
+    /// With j columns to come, let W(j) be the worth of the digits so far, and N the total of the negative factors' sizes.
+    /// The rest of each track is worth 0 to U(j) - 1, so the sum is at least f(j) + N + constant, with
+    /// f(j) = W(j) - N U(j). That follows the recurrence of the place values, so if f(0) and f(1) are not negative, no later
+    /// f(j) is below both. Two worths thus show when the sum must be positive, and likewise when it must be negative.
+    /// Only finitely many pairs are left open.
+    fn compare(numeration: Numeration, sum: &Sum, or_more: bool, control: &Control) -> Result<Self> {
+        if let Some(constant) = sum.as_constant() {
+            return Ok(Self::constant(numeration, constant.is_zero() || or_more && constant.is_positive()));
+        }
+        if *sum.constant.magnitude() > SMALL_CONSTANT.into() {
+            let on_track =
+                Sum { constant: BigInt::ZERO, ..sum.clone() }.plus(sum.constant.signum(), &Sum::track(CONSTANT_TRACK));
+            let written = Self::number(numeration, CONSTANT_TRACK, sum.constant.magnitude(), control)?;
+            let both = Self::compare(numeration, &on_track, or_more, control)?.and(&written, control)?;
+            return both.exists(|track| track == CONSTANT_TRACK, control);
+        }
+        let (factors, constant) = (sum.factors.values().map(small).collect::<Result<Vec<_>>>()?, small(&sum.constant)?);
+        let rising: i128 = factors.iter().filter(|&&factor| factor > 0).sum();
+        let falling = rising - factors.iter().sum::<i128>();
+        let radix = numeration.radix() as i128;
+        let step = |&total: &Total, level: usize, digit: usize| {
+            let Total::Open(worths) = total else { return total };
+            let (last, before) = add_digit(numeration, worths, level, factors[level] * digit as i128);
+            let least = (last - falling).min(before - falling * radix);
+            let most = (last + rising).max(before + rising * radix);
+            match level + 1 == factors.len() {
+                true if least >= 0 && least + falling + constant > 0 => Total::Positive,
+                true if most <= 0 && most - rising + constant < 0 => Total::Negative,
+                _ => Total::Open((last, before)),
+            }
+        };
+        let accepts = |&total: &Total| match total {
+            Total::Open((last, _)) => last + constant == 0 || or_more && last + constant > 0,
+            Total::Positive => or_more,
+            Total::Negative => false,
+        };
+        Self::explore(numeration, &sum.tracks(), Total::Open((0, 0)), step, accepts, control)?.of_numerals(control)
+    }
+
+    /// Where a sum is a multiple of a positive number.
+    pub fn is_multiple(numeration: Numeration, sum: &Sum, of: &BigInt, control: &Control) -> Result<Self> {
+        let reduced = |number: &BigInt| small(&number.mod_floor(of));
+        let (modulus, constant) = (small(of)?, reduced(&sum.constant)?);
+        let factors = sum.factors.values().map(reduced).collect::<Result<Vec<_>>>()?;
+        let step = |&worths: &(i128, i128), level: usize, digit: usize| {
+            let (last, before) = add_digit(numeration, worths, level, factors[level] * digit as i128);
+            (last % modulus, before % modulus)
+        };
+        let accepts = |&(last, _): &(i128, i128)| (last + constant) % modulus == 0;
+        Self::explore(numeration, &sum.tracks(), (0, 0), step, accepts, control)?.of_numerals(control)
+    }
+
+    /// One number. It counts the digits of it that have been read.
+    fn number(numeration: Numeration, track: Track, number: &BigUint, control: &Control) -> Result<Self> {
+        let digits = numeration.digits(number, control)?;
+        let step = |&read: &Option<u128>, _, digit: usize| match read? {
+            0 if digit == 0 => Some(0),
+            read => (digits.get(read as usize) == Some(&(digit as u8))).then_some(read + 1),
+        };
+        Self::explore(numeration, &[track], Some(0), step, |&read| read == Some(digits.len() as u128), control)
+    }
+
+    /// The place values, which in a base are its powers. Their digits add up to 1.
+    pub fn is_place_value(numeration: Numeration, track: Track, control: &Control) -> Result<Self> {
+        let step = |&total: &u32, _, digit: usize| (total + digit as u32).min(2);
+        Self::explore(numeration, &[track], 0, step, |&total| total == 1, control)
+    }
+
+    /// The Beatty pairs of the numeration (a, 1), in either order.
+    ///
+    /// Fraenkel ("How to beat your Wythoff games' opponent on three fronts", 1982) shows that with
+    /// α = (2 - a + √(a² + 4)) / 2 and β = α + a, the pairs (⌊nα⌋, ⌊nβ⌋) are those of [`Self::is_shifted`].
+    pub fn is_beatty_pair(numeration: Numeration, [first, second]: [Track; 2], control: &Control) -> Result<Self> {
+        Self::is_shifted(numeration, first, second, control)?
+            .or(&Self::is_shifted(numeration, second, first, control)?, control)
+    }
+
+    /// Where the numeral on `lower` is zero or ends in an even count of zeros, and that on `upper` is it with one more.
+    fn is_shifted(numeration: Numeration, lower: Track, upper: Track, control: &Control) -> Result<Self> {
+        let tracks = [lower.min(upper), lower.max(upper)];
+        // The first digit of this column; the last digit of `upper`; and the zeros at the end of `lower`: 0 if it is all
+        // zeros, 1 for an even count, and 2 for an odd one.
+        let step = |&memory: &Option<[usize; 3]>, level: usize, digit: usize| {
+            let [first, owed, zeros] = memory?;
+            let (low, high) = if lower < upper { (first, digit) } else { (digit, first) };
+            match level {
+                0 => Some([digit, owed, zeros]),
+                _ => (low == owed).then_some([0, high, if low > 0 { 1 } else { (3 - zeros) % 3 }]),
+            }
+        };
+        let accepts = |memory: &Option<[usize; 3]>| matches!(memory, Some([_, 0, 0 | 1]));
+        Self::explore(numeration, &tracks, Some([0; 3]), step, accepts, control)?.of_numerals(control)
+    }
+
+    /// Where `holds` is true of the digits on these tracks in every column. It must be true of zeros.
+    pub fn in_each_column<const N: usize>(
+        numeration: Numeration,
+        on: [Track; N],
+        holds: impl Fn([u8; N]) -> bool,
+        control: &Control,
+    ) -> Result<Self> {
+        assert!(holds([0; N]) && N <= 16, "leading zeros make no difference, and a column fits 128 bits");
+        let mut tracks = on.to_vec();
+        tracks.sort_unstable();
+        tracks.dedup();
+        let step = |&column: &Option<u128>, level: usize, digit: usize| {
+            let mut digits = column?.to_le_bytes();
+            (0..N).filter(|&index| on[index] == tracks[level]).for_each(|index| digits[index] = digit as u8);
+            match level + 1 == tracks.len() {
+                true => holds(std::array::from_fn(|index| digits[index])).then_some(0),
+                false => Some(u128::from_le_bytes(digits)),
+            }
+        };
+        Self::explore(numeration, &tracks, Some(0), step, Option::is_some, control)?.of_numerals(control)
+    }
+}

@@ -1,0 +1,261 @@
+//! The numbers that a formula may speak of, and how it says so.
+
+use num_integer::Integer;
+
+use super::positions::Positions;
+
+/// Up to so many heaps, every way to add and subtract them is tried.
+const FEW_HEAPS: usize = 6;
+
+#[derive(Clone, PartialEq)]
+enum Form {
+    /// A factor for each of some heaps.
+    Sum(Vec<(usize, i64)>),
+    Least(Vec<usize>),
+    Most(Vec<usize>),
+    Gap(usize, usize),
+    /// Of heaps, each modulo its own number if it has one.
+    NimSum(Vec<(usize, Option<i64>)>),
+    /// `n & (n + step)`, which is zero at the powers of two, or just below them.
+    Carry(usize, i64),
+}
+
+/// A number that depends on a position.
+#[derive(Clone)]
+pub(super) struct Quantity {
+    form: Form,
+    pub modulus: Option<i64>,
+    /// As it is written, without the modulus.
+    text: String,
+}
+
+/// The values that a formula allows a quantity.
+#[derive(Clone, PartialEq)]
+pub(super) enum Values {
+    /// From and to, where `i64::MIN` and `i64::MAX` leave an end open.
+    Between(i64, i64),
+    /// In order.
+    Among(Vec<i64>),
+}
+
+impl Values {
+    pub fn has(&self, value: i64) -> bool {
+        match self {
+            Self::Between(low, high) => (*low..=*high).contains(&value),
+            Self::Among(values) => values.binary_search(&value).is_ok(),
+        }
+    }
+}
+
+/// The heaps of a game, as formulas see them.
+pub(super) struct Vocabulary<'a> {
+    pub names: &'a [String],
+    /// All but the pass.
+    pub heaps: usize,
+    /// For each name, the number of its sizes, if the domain allows few.
+    pub bounds: Vec<Option<i64>>,
+}
+
+impl Vocabulary<'_> {
+    fn free(&self) -> Vec<usize> {
+        (0..self.heaps).filter(|&heap| self.bounds[heap].is_none()).collect()
+    }
+
+    /// Those with no modulus, the plainest first.
+    pub fn plain(&self) -> Vec<Quantity> {
+        let (all, free) = (Vec::from_iter(0..self.heaps), self.free());
+        let subsets: Vec<Vec<usize>> = match self.heaps {
+            0..=FEW_HEAPS => (1..1 << self.heaps)
+                .map(|bits| all.iter().copied().filter(|heap| bits >> heap & 1 == 1).collect())
+                .collect(),
+            _ => (0..self.heaps).flat_map(|b| (0..b).map(move |a| vec![a, b])).chain([all.clone()]).collect(),
+        };
+        let mut forms: Vec<Form> = (0..self.names.len()).map(|name| Form::Sum(vec![(name, 1)])).collect();
+        for heaps in subsets.iter().filter(|heaps| heaps.len() > 1) {
+            let signs = if heaps.len() <= FEW_HEAPS { 1usize << (heaps.len() - 1) } else { 1 };
+            let signed = |minus: usize| {
+                heaps
+                    .iter()
+                    .zip(0u32..)
+                    .map(|(&heap, index)| (heap, 1 - 2 * ((2 * minus).unbounded_shr(index) & 1) as i64))
+                    .collect()
+            };
+            forms.extend((0..signs).map(|minus| Form::Sum(signed(minus))));
+            forms.push(Form::NimSum(heaps.iter().map(|&heap| (heap, None)).collect()));
+            if *heaps == all || *heaps == free {
+                forms.extend([Form::Least(heaps.clone()), Form::Most(heaps.clone())]);
+            }
+            if let (&[a, b], true) = (&heaps[..], self.heaps <= 3) {
+                let most = if self.heaps == 2 { 5 } else { 2 };
+                let slopes = (1..=most).flat_map(|x: i64| (-most..=2).map(move |y| (x, y)));
+                let slopes = slopes.filter(|&(x, y)| y != 0 && x.gcd(&y) == 1 && x * y.abs() > 1 && (y < 0 || x <= 2));
+                forms.extend(slopes.map(|(x, y)| Form::Sum(vec![(a, x), (b, y)])).chain([Form::Gap(a, b)]));
+            }
+        }
+        if let [heap] = free[..] {
+            forms.extend([Form::Carry(heap, 1), Form::Carry(heap, -1)]);
+        }
+        forms.into_iter().map(|form| self.quantity(form, None)).collect()
+    }
+
+    /// The remainders of the simpler ones among the `plain`, and the nim-sum of the heaps' remainders.
+    pub fn modulo(&self, plain: &[Quantity], modulus: i64) -> Vec<Quantity> {
+        let wraps = |heap: usize| self.bounds[heap].is_none_or(|bound| bound > modulus);
+        let is_simple = |quantity: &&Quantity| match &quantity.form {
+            Form::Sum(terms) if terms.len() == 1 => wraps(terms[0].0),
+            Form::Sum(terms) if terms.len() == 2 => {
+                terms.iter().all(|(_, factor)| factor.abs() <= 2 && 2 * factor.abs() <= modulus)
+            }
+            Form::Sum(terms) => {
+                self.heaps <= 3 || terms.len() == self.heaps && terms.iter().all(|&(_, factor)| factor == 1)
+            }
+            Form::Least(_) | Form::Most(_) => true,
+            Form::Gap(..) | Form::NimSum(_) | Form::Carry(..) => false,
+        };
+        let remainders =
+            plain.iter().filter(is_simple).map(|plain| Quantity { modulus: Some(modulus), ..plain.clone() });
+        let nim_sum = Form::NimSum((0..self.heaps).map(|heap| (heap, wraps(heap).then_some(modulus))).collect());
+        remainders.chain((self.heaps > 1 && modulus > 2).then(|| self.quantity(nim_sum, None))).collect()
+    }
+
+    fn quantity(&self, form: Form, modulus: Option<i64>) -> Quantity {
+        let name = |heap: &usize| self.names[*heap].as_str();
+        let listed = |heaps: &[usize]| heaps.iter().map(name).collect::<Vec<_>>().join(", ");
+        let text = match &form {
+            Form::Sum(terms) => {
+                let (added, taken) = (self.side(terms, 1), self.side(terms, -1));
+                [added.join(" + ")].into_iter().chain(taken).collect::<Vec<_>>().join(" - ")
+            }
+            Form::Least(heaps) => format!("min({})", listed(heaps)),
+            Form::Most(heaps) => format!("max({})", listed(heaps)),
+            Form::Gap(a, b) => format!("abs({} - {})", name(a), name(b)),
+            Form::NimSum(heaps) => {
+                let term = |(heap, modulus): &(usize, Option<i64>)| {
+                    modulus.map_or(name(heap).into(), |modulus| format!("{} % {modulus}", name(heap)))
+                };
+                heaps.iter().map(term).collect::<Vec<_>>().join(" ^ ")
+            }
+            Form::Carry(heap, step) => format!("{0} & ({0} {1} 1)", name(heap), if *step > 0 { '+' } else { '-' }),
+        };
+        Quantity { form, modulus, text }
+    }
+
+    /// The terms with this sign, without it.
+    fn side(&self, terms: &[(usize, i64)], sign: i64) -> Vec<String> {
+        let term = |&(heap, factor): &(usize, i64)| match factor.abs() {
+            1 => self.names[heap].clone(),
+            size => format!("{size} * {}", self.names[heap]),
+        };
+        terms.iter().filter(|(_, factor)| factor.signum() == sign).map(term).collect()
+    }
+
+    /// A comparison that says that a quantity has one of these values.
+    pub fn say(&self, quantity: &Quantity, values: &Values) -> String {
+        let is_signed = quantity.modulus.is_none() && quantity.is_difference();
+        let subject = match (&quantity.form, quantity.modulus) {
+            (Form::Sum(terms), Some(modulus)) if terms.len() > 1 => format!("({}) % {modulus}", quantity.text),
+            (_, Some(modulus)) => format!("{} % {modulus}", quantity.text),
+            (_, None) => quantity.text.clone(),
+        };
+        let compare = |symbol: &str, value: i64| match &quantity.form {
+            Form::Sum(terms) if is_signed => {
+                let constant = if value == 0 {
+                    String::new()
+                } else {
+                    format!(" {} {}", if value > 0 { '+' } else { '-' }, value.abs())
+                };
+                format!("{} {symbol} {}{constant}", self.side(terms, 1).join(" + "), self.side(terms, -1).join(" + "))
+            }
+            _ => format!("{subject} {symbol} {value}"),
+        };
+        let list = |values: &[i64]| values.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
+        let between = |low: i64, high: i64| match (
+            low <= if is_signed { i64::MIN } else { 0 },
+            high >= quantity.modulus.map_or(i64::MAX, |modulus| modulus - 1),
+        ) {
+            _ if low == high || !is_signed && high == 0 => compare("==", high),
+            (true, _) => compare("<=", high),
+            (_, true) => compare(">=", low),
+            _ if high == low + 1 => format!("{subject} in ({low}, {high})"),
+            _ => format!("{low} <= {subject} <= {high}"),
+        };
+        match values {
+            &Values::Between(low, high) => between(low, high),
+            Values::Among(values) => {
+                let others: Vec<i64> =
+                    (0..quantity.modulus.unwrap_or(0)).filter(|value| values.binary_search(value).is_err()).collect();
+                match (&values[..], &others[..]) {
+                    (&[value], _) => compare("==", value),
+                    (_, &[other]) => compare("!=", other),
+                    (&[low, .., high], _) if high - low + 1 == values.len() as i64 => between(low, high),
+                    (_, [_, ..]) if others.len() + 1 < values.len() => format!("{subject} not in ({})", list(&others)),
+                    _ => format!("{subject} in ({})", list(values)),
+                }
+            }
+        }
+    }
+}
+
+impl Quantity {
+    /// Its value at each position.
+    pub fn over(&self, positions: &Positions) -> Vec<i32> {
+        fn fold(values: &mut [i32], column: &[i32], join: impl Fn(i32, i32) -> i32) {
+            values.iter_mut().zip(column).for_each(|(value, &heap)| *value = join(*value, heap));
+        }
+        let (columns, mut values) = (&positions.columns, vec![0; positions.len()]);
+        match &self.form {
+            Form::Sum(terms) => terms.iter().for_each(|&(heap, factor)| match factor {
+                1 => fold(&mut values, &columns[heap], |sum, heap| sum + heap),
+                -1 => fold(&mut values, &columns[heap], |sum, heap| sum - heap),
+                _ => fold(&mut values, &columns[heap], |sum, heap| sum + factor as i32 * heap),
+            }),
+            Form::Least(heaps) => {
+                values.fill(i32::MAX);
+                heaps.iter().for_each(|&heap| fold(&mut values, &columns[heap], i32::min));
+            }
+            Form::Most(heaps) => heaps.iter().for_each(|&heap| fold(&mut values, &columns[heap], i32::max)),
+            &Form::Gap(a, b) => {
+                [a, b].iter().for_each(|&heap| fold(&mut values, &columns[heap], |gap, heap| (gap - heap).abs()))
+            }
+            Form::NimSum(heaps) => heaps.iter().for_each(|&(heap, modulus)| {
+                fold(&mut values, &reduced(columns[heap].clone(), modulus), |sum, heap| sum ^ heap);
+            }),
+            &Form::Carry(heap, step) => fold(&mut values, &columns[heap], |_, heap| heap & (heap + step as i32)),
+        }
+        reduced(values, self.modulus)
+    }
+
+    fn is_difference(&self) -> bool {
+        matches!(&self.form, Form::Sum(terms) if terms.iter().any(|&(_, factor)| factor < 0))
+    }
+
+    /// Whether only its least values can mean anything, as it jumps about.
+    pub fn is_bitwise(&self) -> bool {
+        matches!(self.form, Form::NimSum(_) | Form::Carry(..))
+    }
+
+    /// About what it takes to read.
+    pub fn length(&self) -> usize {
+        self.text.split(' ').count()
+            + usize::from(self.modulus.is_some()) * 2
+            + usize::from(self.is_bitwise()) * 2
+            + self.text.matches('(').count()
+    }
+
+    /// Where it comes in a conjunction: remainders last, and else by its length and its names.
+    pub fn rank(&self) -> (bool, usize, &str) {
+        (self.modulus.is_some(), self.length(), &self.text)
+    }
+}
+
+/// By a reciprocal, as division has no vector instruction. The quotient is then at most one too large.
+fn reduced(mut values: Vec<i32>, modulus: Option<i64>) -> Vec<i32> {
+    let Some(modulus) = modulus.map(|modulus| modulus as i32) else { return values };
+    let (reciprocal, lift) = (u32::MAX / modulus as u32 + 1, (1 << 30) / modulus * modulus);
+    for value in &mut values {
+        let natural = *value + lift;
+        let near = natural - ((u64::from(natural as u32) * u64::from(reciprocal)) >> 32) as i32 * modulus;
+        *value = if near < 0 { near + modulus } else { near };
+    }
+    values
+}

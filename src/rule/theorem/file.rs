@@ -1,0 +1,192 @@
+//! A theorem as a text file. docs/theorems.md gives the format.
+
+use std::fs::File;
+use std::io::Read;
+use std::iter::Peekable;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::Theorem;
+use crate::automata::{Automaton, Numeration};
+use crate::game::Play;
+use crate::rule::guess::Found;
+use crate::rule::language::parse;
+use crate::rule::program::Program;
+use crate::rule::proof::{Prover, natural_base, position_tracks};
+use crate::run::checkpoint::replace_file;
+use crate::run::{Control, Error, Result, brief};
+
+const TITLE: &str = "nimgames theorem";
+const VERSION: u32 = 1;
+/// The bytes in memory for each byte of a file, at most.
+const EXPANSION: u64 = 32;
+
+/// Of the lines without the blanks at their ends, so that an editor's line ends make no difference.
+fn checksum<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let mut sum = crc32fast::Hasher::new();
+    lines.into_iter().for_each(|line| [line, "\n"].iter().for_each(|piece| sum.update(piece.as_bytes())));
+    format!("{:08x}", sum.finalize())
+}
+
+fn joined<T: ToString>(numbers: impl IntoIterator<Item = T>, separator: &str) -> String {
+    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+fn refusal(why: impl Into<String>) -> Error {
+    Error::Checkpoint(why.into())
+}
+
+impl Theorem {
+    /// Writes a text file with the rule, the automaton and the weights. A file that is there is replaced only by a whole
+    /// new one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        replace_file(path.as_ref(), self.to_text().as_bytes())
+    }
+
+    /// Reads a saved theorem and proves it again, within the control's limits. Nothing in the file is trusted.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Checkpoint`] if the file is cut, altered, foreign or newer, or if what it says is false.
+    /// [`Error::File`] if it cannot be read, and [`Error::Limit`] if the proof passes a limit.
+    pub fn load(path: impl AsRef<Path>, control: &Control) -> Result<Self> {
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let read = |bytes: &mut Vec<u8>| {
+            // The title first, so that a large file of another kind is not read whole.
+            let mut file = File::open(path)?;
+            (&mut file).take(1024).read_to_end(bytes)?;
+            let is_ours = memchr::memmem::find(bytes, TITLE.as_bytes()).is_some();
+            file.take(if is_ours { control.limits.memory / EXPANSION + 1 } else { 0 }).read_to_end(bytes)
+        };
+        read(&mut bytes).map_err(|source| Error::File { path: path.into(), source })?;
+        control.check_result(bytes.len() as u128 * u128::from(EXPANSION), "reading the theorem")?;
+        Self::from_text(&String::from_utf8_lossy(&bytes), control).map_err(|error| match error {
+            Error::Checkpoint(why) => refusal(format!("the file {} {why}", path.display())),
+            error => error,
+        })
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let (set, radix) = (self.set(), self.set().numeration().radix());
+        let mut lines = vec![
+            format!("{TITLE} {VERSION}"),
+            format!("rule {}", self.rule_text()),
+            format!("pass {}", if self.has_pass { "yes" } else { "no" }),
+            format!("play {}", if self.play() == Play::Normal { "normal" } else { "misere" }),
+        ];
+        lines.extend(self.formula.iter().map(|formula| format!("formula {formula}")));
+        lines.extend(self.proof.measure().sums().iter().map(|weights| format!("weights {}", joined(weights, " "))));
+        lines.push(format!("numeration {}", self.numeration()));
+        lines.push(format!("accepts {}", joined(set.accepts().iter().map(|&accepts| u8::from(accepts)), " ")));
+        lines.extend(
+            set.layers()
+                .iter()
+                .map(|layer| format!("layer {}", joined(layer.chunks(radix).map(|node| joined(node, ",")), " "))),
+        );
+        lines.push(format!("end {}\n", checksum(lines.iter().map(String::as_str))));
+        lines.join("\n")
+    }
+
+    /// A refusal's message goes after the name of the file.
+    pub(crate) fn from_text(text: &str, control: &Control) -> Result<Self> {
+        let lines: Vec<&str> =
+            text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let mut fields = Fields(lines.iter().copied().peekable());
+        match fields.optional(TITLE).map(u32::from_str) {
+            Some(Ok(VERSION)) => {}
+            Some(Ok(newer)) if newer > VERSION => {
+                return Err(refusal(format!("has format {newer}, which needs a newer nimgames")));
+            }
+            _ => {
+                return Err(refusal(format!(
+                    "is not a saved theorem, which is UTF-8 text that starts with \"{TITLE} {VERSION}\""
+                )));
+            }
+        }
+        match lines.split_last().and_then(|(last, rest)| Some((last.strip_prefix("end ")?, rest))) {
+            Some((stated, rest)) if stated == checksum(rest.iter().copied()) => {}
+            Some(_) => return Err(refusal("has been altered or damaged: its checksum does not match")),
+            None => return Err(refusal("has been cut or added to: its last line is not its end")),
+        }
+        control.within_work(control.limits.work, || Self::proved_again(&mut fields, control)).map_err(|error| {
+            match error {
+                Error::Rules(why) => refusal(format!("has a rule or a formula that is refused: {why}")),
+                error => error,
+            }
+        })
+    }
+
+    fn proved_again<'a>(fields: &mut Fields<impl Iterator<Item = &'a str>>, control: &Control) -> Result<Self> {
+        let program = Arc::new(Program::new(parse::rule(fields.required("rule")?)?)?);
+        let has_pass = fields.choice("pass", [("yes", true), ("no", false)])?;
+        let play = fields.choice("play", [("normal", Play::Normal), ("misere", Play::Misere)])?;
+        let names = program.names(has_pass);
+        let claim = fields.optional("formula").map(|formula| parse::claim(formula, &names)).transpose()?;
+        let sums = fields.lists("weights")?;
+        let numeration = fields.required("numeration")?;
+        let numeration = Numeration::named(numeration)
+            .ok_or_else(|| refusal(format!("has the unknown numeration {:?}", brief(numeration))))?;
+        let accepts: Vec<u8> = numbers("accepts", fields.required("accepts")?)?;
+        let layers = fields.lists("layer")?;
+        fields.required("end")?;
+        let is_whole = fields.0.next().is_none() && accepts.iter().all(|&accepts| accepts <= 1);
+        let accepts: Vec<bool> = accepts.iter().map(|&accepts| accepts == 1).collect();
+        let set = Automaton::from_layers(numeration, &position_tracks(names.len()), &layers, &accepts, control)?;
+        let set = set
+            .filter(|_| is_whole)
+            .ok_or_else(|| refusal("has no automaton that reads the numerals of this rule's positions"))?;
+
+        let prover = |numeration| Prover::new(&program.syntax, has_pass, numeration, control);
+        let measure = prover(natural_base(&program.syntax, None))?.measure(sums, control)?;
+        let measure =
+            measure.ok_or_else(|| refusal("does not show that play ends: its weights do not fall with every move"))?;
+        let prover = prover(numeration)?;
+        let proof = prover.judge(&set, &measure, play, control)?.ok().filter(|proof| *proof.set() == set);
+        let proof = proof.ok_or_else(|| refusal("is false: its automaton does not accept exactly the P-positions"))?;
+        if claim.as_ref().map(|claim| prover.set_of(claim, control)).transpose()?.is_some_and(|stated| stated != set) {
+            return Err(refusal("is false: its formula does not hold exactly at the P-positions"));
+        }
+        Self::new(&program, has_pass, Found { proof, formula: claim.map(|claim| claim.condition.text) }, control)
+    }
+}
+
+/// Lines, each a key and its value, in a fixed order.
+struct Fields<I: Iterator>(Peekable<I>);
+
+impl<'a, I: Iterator<Item = &'a str>> Fields<I> {
+    fn optional(&mut self, key: &str) -> Option<&'a str> {
+        let value = self.0.peek()?.strip_prefix(key)?.strip_prefix(' ')?;
+        self.0.next().map(|_| value.trim())
+    }
+
+    fn required(&mut self, key: &str) -> Result<&'a str> {
+        self.optional(key).ok_or_else(|| refusal(format!("is damaged: it has no line for {key:?} where that belongs")))
+    }
+
+    fn choice<T>(&mut self, key: &str, choices: [(&str, T); 2]) -> Result<T> {
+        let value = self.required(key)?;
+        let found = choices.into_iter().find(|(word, _)| *word == value);
+        found
+            .map(|(_, meaning)| meaning)
+            .ok_or_else(|| refusal(format!("is damaged: its {key} cannot be {:?}", brief(value))))
+    }
+
+    fn lists<T: FromStr>(&mut self, key: &str) -> Result<Vec<Vec<T>>> {
+        std::iter::from_fn(|| self.optional(key)).map(|list| numbers(key, list)).collect()
+    }
+}
+
+/// `T` has no sign, so a negative weight is refused here.
+fn numbers<T: FromStr>(key: &str, list: &str) -> Result<Vec<T>> {
+    let number = |word: &str| {
+        word.parse().map_err(|_| {
+            refusal(format!("is damaged: {:?} in its {key:?} line is no natural number of the right size", brief(word)))
+        })
+    };
+    list.split([' ', ',']).filter(|word| !word.is_empty()).map(number).collect()
+}

@@ -1,0 +1,101 @@
+//! A theorem in words.
+
+use std::fmt;
+
+use super::Theorem;
+use crate::automata::Transition;
+use crate::game::Play;
+
+/// A longer table is for the saved file.
+const MOST_TRANSITIONS: usize = 400;
+
+impl Theorem {
+    /// What it says, and then how that was proved, a sentence each.
+    pub(crate) fn sentences(&self) -> [String; 2] {
+        let play = if self.play() == Play::Normal { "normal" } else { "misère" };
+        let pass = match self.names().pop().filter(|_| self.has_pass) {
+            Some(name) => format!(", with a pass ({name} is 1 until it is spent)"),
+            None => String::new(),
+        };
+        let automaton = format!("an automaton of {} in {}", self.states_in_words(), self.numeration_in_words());
+        let (set, means) = match (&self.formula, &self.beatty) {
+            (Some(formula), _) => (format!("those where {formula}"), format!(", with {automaton}")),
+            (None, Some(beatty)) => (beatty.clone(), format!(", with {automaton}")),
+            (None, None) => (format!("those that are accepted by {automaton}"), String::new()),
+        };
+        [
+            format!("In {play} play of {}{pass}, the P-positions are exactly {set}.", self.rule_text()),
+            format!("This is proved for every position{means}. Play ends, as {}.", self.measure_in_words()),
+        ]
+    }
+
+    fn states_in_words(&self) -> String {
+        format!("{} state{}", self.states(), if self.states() == 1 { "" } else { "s" })
+    }
+
+    fn numeration_in_words(&self) -> String {
+        let numeration = self.set().numeration();
+        let (first, second) = (1, numeration.radix());
+        let third = numeration.third(first, second);
+        match numeration.factors() {
+            _ if numeration.is_base() => self.numeration(),
+            (1, 1) => "the Fibonacci numeration".into(),
+            _ => format!(
+                "the numeration with the place values 1, {second}, {third}, {}, ...",
+                numeration.third(second, third)
+            ),
+        }
+    }
+
+    fn measure_in_words(&self) -> String {
+        let names = self.names();
+        let sum = |weights: &Vec<u64>| {
+            let term = |(name, weight): (&String, &u64)| {
+                if *weight == 1 { name.clone() } else { format!("{weight} * {name}") }
+            };
+            let terms: Vec<String> = names.iter().zip(weights).filter(|(_, weight)| **weight > 0).map(term).collect();
+            if terms.is_empty() { "0".into() } else { terms.join(" + ") }
+        };
+        match &self.proof.measure().sums().iter().map(sum).collect::<Vec<_>>()[..] {
+            [] => "there is no move".into(),
+            [only] => format!("{only} falls with every move"),
+            sums => format!("({}) falls in dictionary order with every move", sums.join(", ")),
+        }
+    }
+
+    /// Those from which a P-position can still be read, unless they are too many to show.
+    pub(crate) fn transitions(&self) -> Option<Vec<Transition>> {
+        self.set().transitions(MOST_TRANSITIONS)
+    }
+
+    pub(crate) fn how_to_read(&self) -> String {
+        format!(
+            "Write the numbers one above another, and read a column at a time, from the most significant. A column has \
+             the digits of {}. Start in state 0: a position is P if it ends in a state that accepts, and N if a column \
+             is not listed.",
+            self.names().join(", ")
+        )
+    }
+}
+
+impl fmt::Display for Theorem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.sentences().join("\n"))?;
+        if self.formula.is_some() || self.beatty.is_some() {
+            return Ok(());
+        }
+        let Some(transitions) = self.transitions() else {
+            return write!(f, "\nThe automaton is too large to show here. A saved theorem has all of it.");
+        };
+        write!(f, "\n{}", self.how_to_read())?;
+        for (state, &accepts) in (0..).zip(self.set().accepts()) {
+            let own = transitions.iter().filter(|transition| transition.0 == state);
+            let column = |digits: &[u8]| digits.iter().map(|digit| format!("{digit:x}")).collect::<String>();
+            let listed: Vec<String> = own.map(|(_, digits, next)| format!("{} -> {next}", column(digits))).collect();
+            if accepts || !listed.is_empty() {
+                write!(f, "\n  state {state}{}: {}", if accepts { ", accepts" } else { "" }, listed.join(", "))?;
+            }
+        }
+        Ok(())
+    }
+}
