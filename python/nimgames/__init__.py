@@ -72,8 +72,11 @@ from nimgames._sum import GameSum as GameSum
 from nimgames._survey import SparseSpace as SparseSpace
 from nimgames._survey import Survey as Survey
 from nimgames._sweep.call import sweep as sweep
+from nimgames._sweep.rows import RuleRow as RuleRow
 from nimgames._sweep.rows import Sweep as Sweep
 from nimgames._sweep.rows import SweepRow as SweepRow
+from nimgames._theorem import Theorem as Theorem
+from nimgames._theorem import Verdict as Verdict
 
 if TYPE_CHECKING:
     from nimgames import plot as plot

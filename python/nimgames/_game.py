@@ -1,6 +1,5 @@
 """What every game offers."""
 
-import dataclasses
 import functools
 import gc
 import inspect
@@ -11,16 +10,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from nimgames import _claims, _core
 from nimgames._errors import LimitError
-from nimgames._integers import WORD_MAX, flag
+from nimgames._integers import flag
 from nimgames._iterators import has_iterator
-from nimgames._limits import Limits
+from nimgames._limits import Limits, as_words
 from nimgames._misere import Genus, MisereForm
 from nimgames._move import Move
 from nimgames._own import OWN_LIMITS, Rules, call_text, distinct, read_name
 from nimgames._progress import Progress, watching
+from nimgames._proving import ProvingGame
 from nimgames._results import CacheInfo, Explanation, Outcome, Picture
-from nimgames._shapes import Shape
-from nimgames._tabled import TabledGame
 
 if TYPE_CHECKING:
     from nimgames._display.pieces import Drawing
@@ -32,7 +30,7 @@ _MANY_MOVES = 10_000
 _MOVES_IN_A_PICTURE = 50
 
 
-class Game(TabledGame):
+class Game(ProvingGame):
     """An impartial game. It remembers what it computes, and threads may share it.
 
     To write your own, use `Game.from_options`, or subclass this with an `options` method and, if you like, a
@@ -55,7 +53,6 @@ class Game(TabledGame):
     # From `_changed`, whose classes are built on this one.
     _changed: ClassVar[Callable[["Game", Any], "Game"]]
     _runs_python = False
-    _position_shape: Shape | None = None
     _given_name: str | None = None
 
     def __init_subclass__(cls, **arguments: Any) -> None:
@@ -156,13 +153,11 @@ class Game(TabledGame):
 
     @limits.setter
     def limits(self, limits: Limits) -> None:
-        if not isinstance(limits, Limits):
-            raise TypeError(f"limits must be a nimgames.Limits, not {type(limits).__name__}")
         self._apply(limits)
         vars(self)["_limits"] = limits
 
     def _apply(self, limits: Limits) -> None:
-        self._set_limits(*(min(limit, WORD_MAX) for limit in dataclasses.astuple(limits)))
+        self._set_limits(*as_words(limits))
 
     def clear_cache(self) -> None:
         """Forgets every stored value, and frees the memory.

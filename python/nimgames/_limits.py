@@ -3,7 +3,7 @@
 import dataclasses
 
 from nimgames import _core
-from nimgames._integers import integer
+from nimgames._integers import WORD_MAX, integer
 
 _MEMORY, _POSITIONS, _OPTIONS, _WORK = _core.default_limits()
 
@@ -29,3 +29,10 @@ class Limits:
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             object.__setattr__(self, field.name, integer(getattr(self, field.name), f"the {field.name} limit"))
+
+
+def as_words(limits: Limits) -> tuple[int, ...]:
+    """As the crate takes them."""
+    if not isinstance(limits, Limits):
+        raise TypeError(f"limits must be a nimgames.Limits, not {type(limits).__name__}")
+    return tuple(min(limit, WORD_MAX) for limit in dataclasses.astuple(limits))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class TabledGame(_core.Game):
-    """The base of `Game`."""
+    """A base of `Game`."""
 
     __slots__ = ()
 

@@ -18,7 +18,8 @@ use super::integers::{read_natural, write_natural, write_naturals};
 use super::misere::{Form, quotient_fields};
 use super::moves::MoveList;
 use super::package::package;
-use super::rules::{RuleBinding, RulePositions};
+use super::rules::{RuleBinding, RulePositions, VerdictFields};
+use super::theorems::Proved;
 use crate::game::{Private, Tabulation};
 use crate::{Error, ImpartialGame, Limits, Outcome, Period, Unfinished};
 
@@ -92,6 +93,21 @@ impl Game {
             };
             rule(game)?.table(call, &sides, what)
         })
+    }
+
+    fn _prove<'py>(
+        this: &This<'py>,
+        claim: &Bound<'_, PyString>,
+        misere: bool,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<VerdictFields<'py, Object<'py>>> {
+        let (theorem, counterexample, outcome) =
+            ask(this, misere, progress, |game, call| rule(game)?.prove(call, &claim.to_string_lossy()))?;
+        Ok((theorem, counterexample, outcome.map(|outcome| write_outcome(this.py(), outcome)).transpose()?))
+    }
+
+    fn _theorem<'py>(this: &This<'py>, misere: bool, progress: Option<&Object<'py>>) -> PyResult<Option<Proved>> {
+        ask(this, misere, progress, |game, call| rule(game)?.theorem(call))
     }
 
     fn _is_heap_game(&self) -> PyResult<bool> {

@@ -25,6 +25,7 @@ mod shapes;
 mod shared;
 mod table_pieces;
 mod tabletop;
+mod theorems;
 
 use pyo3::prelude::*;
 
@@ -56,6 +57,8 @@ mod _core {
     use super::package::connect;
     #[pymodule_export]
     use super::tabletop::TableState;
+    #[pymodule_export]
+    use super::theorems::Proved;
 
     #[pymodule_export]
     use super::research::{SweepFile, least_period, rare_heaps};

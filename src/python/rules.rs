@@ -1,4 +1,4 @@
-//! What only rules have: their positions, their tables, and the changes to them.
+//! What only rules have: their positions, their tables and their theorems.
 
 use num_bigint::BigUint;
 use numpy::PyArray1;
@@ -10,11 +10,14 @@ use super::integers::{write_natural, write_naturals};
 use super::package::package;
 use super::queries::Binding;
 use super::shapes::{Input, Played, Shape};
+use super::theorems::Proved;
 use crate::game::Tabulation;
 use crate::rule::Cells;
-use crate::{Limits, Rule};
+use crate::{Limits, Outcome, Rule};
 
 type Object<'py> = Bound<'py, PyAny>;
+/// The theorem, or else a counterexample and its outcome.
+pub(super) type VerdictFields<'py, O> = (Option<Proved>, Option<Object<'py>>, Option<O>);
 pub(super) type RuleBinding = Binding<Rule, RulePositions>;
 
 /// A number for each name, inside a `Passed` once the pass is spent.
@@ -24,15 +27,20 @@ pub(super) struct RulePositions {
     pub is_tuple: bool,
 }
 
+/// The numbers of a position, and last that of the pass if the game has one. Their count is not checked.
+pub(super) fn read_numbers(position: &Object<'_>, has_pass: bool, limits: &Limits) -> PyResult<Vec<BigUint>> {
+    let is_spent = has_pass && position.is_instance(package(position.py())?.passed.bind(position.py()))?;
+    let inner = if is_spent { &position.getattr("position")? } else { position };
+    let mut numbers = read_sizes(inner, "a number of a position", Order::Matters, limits)?;
+    numbers.extend(has_pass.then(|| u8::from(!is_spent).into()));
+    Ok(numbers)
+}
+
 impl Shape<Vec<BigUint>, ()> for RulePositions {
     type Context = ();
 
     fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<Input<Vec<BigUint>, ()>> {
-        let is_spent =
-            self.rule.has_pass() && position.is_instance(package(position.py())?.passed.bind(position.py()))?;
-        let inner = if is_spent { &position.getattr("position")? } else { position };
-        let mut numbers = read_sizes(inner, "a number of a position", Order::Matters, limits)?;
-        numbers.extend(self.rule.has_pass().then(|| u8::from(!is_spent).into()));
+        let numbers = read_numbers(position, self.rule.has_pass(), limits)?;
         self.rule.checked(&numbers)?;
         Ok(Input::whole(numbers))
     }
@@ -53,6 +61,16 @@ impl Shape<Vec<BigUint>, ()> for RulePositions {
 }
 
 impl RuleBinding {
+    pub fn prove<'py>(&self, call: &Call<'_, 'py>, claim: &str) -> PyResult<VerdictFields<'py, Outcome>> {
+        let verdict = self.solver.run(call, "steps", |solver| solver.prove(claim))?;
+        let write = |position| self.shaped.shape.write(call.py, &Input::whole(position), None);
+        Ok((verdict.theorem.map(Proved), verdict.counterexample.map(write).transpose()?, verdict.outcome))
+    }
+
+    pub fn theorem(&self, call: &Call<'_, '_>) -> PyResult<Option<Proved>> {
+        Ok(self.solver.run(call, "steps", |solver| solver.theorem())?.map(Proved))
+    }
+
     /// A flat array.
     pub fn table<'py>(&self, call: &Call<'_, 'py>, sides: &[usize], what: Tabulation) -> PyResult<Object<'py>> {
         Ok(match self.solver.run(call, "cells", |solver| solver.rule_table(sides, what))? {

@@ -126,8 +126,13 @@ impl Solver<Rule> {
                 let prover =
                     Prover::new(syntax, rule.has_pass, natural_base(syntax, Some((&claim, names.len()))), control)?;
                 let (set, measure) = (prover.set_of(&claim, control)?, guess::measure(&prover, control)?);
-                let Err(faults) = prover.judge(&set, &measure, play, control)? else {
-                    return Ok(Verdict { holds: true, counterexample: None, outcome: None });
+                let faults = match prover.judge(&set, &measure, play, control)? {
+                    Ok(proof) => {
+                        let found = guess::Found { proof, formula: Some(claim.condition.text.clone()) };
+                        let theorem = Some(Theorem::new(&rule.program, rule.has_pass, found, control)?);
+                        return Ok(Verdict { holds: true, counterexample: None, outcome: None, theorem });
+                    }
+                    Err(faults) => faults,
                 };
                 let counterexample = prover.least(&faults, &measure, control)?;
                 let is_claimed = counterexample.as_ref().map(|position| set.contains(position, control)).transpose()?;
@@ -135,6 +140,7 @@ impl Solver<Rule> {
                     holds: false,
                     counterexample,
                     outcome: is_claimed.map(|is_claimed| Outcome::p_if(!is_claimed)),
+                    theorem: None,
                 })
             };
             control.ledger.account(&mut (), |()| 0, |()| control.within_work(control.limits.work, decide))

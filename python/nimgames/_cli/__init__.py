@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 import nimgames as ng
-from nimgames._cli import heaps, play, quotient, research, solve, table
+from nimgames._cli import heaps, play, quotient, research, solve, table, theorems
 
 
 class _Commands(click.Group):
@@ -58,6 +58,8 @@ def _fail(message: str, status: int) -> NoReturn:
         solve.solve,
         solve.games,
         table.table,
+        theorems.prove,
+        theorems.check,
         heaps.period,
         heaps.sequence,
         research.survey,

@@ -27,10 +27,11 @@ _LIMITS = {
     "memory": "Limit on the bytes of stored values.",
     "positions": "Limit on the positions searched.",
     "options": "Limit on the moves listed for one position.",
-    "work": "Limit on the steps of a hunt for a period or a quotient.",
+    "work": "Limit on the steps of a hunt for a period, a quotient or a theorem.",
 }
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, with the Python field names.")
+misere_flag = click.option("--misere", is_flag=True, help="The last player to move loses.")
 threads_option = click.option("--threads", type=COUNT, help="The most threads to use.")
 
 
@@ -57,3 +58,16 @@ def game_argument(command: Callable[..., None]) -> Callable[..., None]:
         command(rules, **arguments)
 
     return click.argument("game")(click.help_option("-h", "--help")(limit_options(with_game)))
+
+
+def change_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags for an ending and a pass, and passes the command the game with them."""
+
+    @click.option("--ending-at", metavar="FORMULA", help="There is no move where this holds.")
+    @click.option("--pass", "has_pass", is_flag=True, help="One pass is there, for either player.")
+    @functools.wraps(command)
+    def with_changes(game: ng.Game, ending_at: str | None, has_pass: bool, **arguments: Any) -> None:
+        game = game if ending_at is None else game.ending_at(ending_at)
+        command(game.with_pass() if has_pass else game, **arguments)
+
+    return with_changes

@@ -14,7 +14,7 @@ from nimgames._reading.cells import BLANKS, Row, plain_name
 from nimgames._reading.source import Source
 from nimgames._reading.table import Table, places_named, read_table
 from nimgames._spelling.codes import is_code
-from nimgames._spelling.games import closest_name, parse_heap_game
+from nimgames._spelling.games import closest_name, parse_game
 from nimgames._sweep.rows import FIELDS
 
 _GAME_COLUMN = re.compile(r"(?:octal)?(?:codes?|games?|patterns?|rules?)|octal")
@@ -30,6 +30,7 @@ _REMARK = re.compile(
     """,
     re.VERBOSE,
 )
+_RULE_START = re.compile(r"""["'`]?[^\W\d]\w*(?:\s*,\s*[^\W\d]\w*)*\s*(?:if\b.*)?(?:->|\N{RIGHTWARDS ARROW})""")
 _MAX_LINE = 200_000
 # How many are checked for a second game.
 _MAX_REMARKS = 100
@@ -104,7 +105,7 @@ def _find_column(table: Table, first: Row, column: str | None) -> int | None:
         return None
     places = _game_columns(header)
     filled = [place for place in places if _is_game(first.cell(place))]
-    if not places or len({parse_heap_game(_games(first.cell(place))[0]) for place in filled}) > 1:
+    if not places or len({parse_game(_games(first.cell(place))[0]) for place in filled}) > 1:
         raise table.refusal(header, "it is not clear which column holds the games; name it with --column")
     return (filled or places)[0]
 
@@ -164,6 +165,9 @@ def _first_game(line: str) -> str:
     if len(line) > _MAX_LINE:
         raise ValueError(f"a game may have up to {_MAX_LINE} characters")
     line = line.strip().strip("|").strip()
+    # A rule has blanks, commas and semicolons of its own, so only # begins a remark after it.
+    if _RULE_START.match(line):
+        return line
     if "&" not in line:
         line = line.rstrip(",; \t")
     cuts = [0, *(end for gap in _REMARK.finditer(_masked(line)) for end in gap.span()), len(line)]

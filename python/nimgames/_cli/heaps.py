@@ -9,7 +9,7 @@ import click
 import nimgames as ng
 from nimgames._cli.arguments import COUNT, game_argument, json_flag, threads_option
 from nimgames._cli.output import FORMATS, check_stream, chosen_format, destination, write_sequence
-from nimgames._extras import require
+from nimgames._cli.pictures import plot_option, plotting
 from nimgames._spelling.games import heap_game, name_of
 
 # Guessing takes a copy of the values.
@@ -65,7 +65,7 @@ def period(game: ng.Game, max_heaps: int | None, threads: int | None, as_json: b
     help="text is one value a line, and bfile is the OEIS format.  [default: csv or npy by FILE's suffix, else text]",
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw them in this PNG, SVG or PDF file.")
+@plot_option
 @threads_option
 @json_flag
 def sequence(
@@ -82,18 +82,14 @@ def sequence(
     if first and first >= count:
         raise click.UsageError(f"--first {first} leaves no heaps: -n is the end, and not how many to print")
     form = chosen_format(form, as_json, output)
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise click.UsageError("the file for --plot must end in .png, .svg or .pdf")
-    figure = require("matplotlib.figure", "notebook").Figure(layout="constrained") if plot else None
     # Opened first, so that a bad path fails before the work and not after it.
-    with destination(output) as stream, destination(plot) as picture:
+    with plotting(plot) as axes, destination(output) as stream:
         check_stream(stream, form)
         values = heap_game(game).sequence(count, threads=threads)
         # Whoever asks for a picture at a terminal does not want a million lines too.
         if not (plot and stream.isatty()):
             write_sequence(stream, values[first:], form, name_of(game), first)
-        if plot and figure:
-            axes = ng.plot.sequence(heap_game(game), count, ax=figure.subplots())
+        if axes:
+            ng.plot.sequence(heap_game(game), count, ax=axes)
             if first:
                 axes.set_xlim(first - 0.5, count - 0.5)
-            figure.savefig(picture, format=plot.suffix[1:].lower(), dpi=150)

@@ -5,13 +5,16 @@ import re
 
 import nimgames as ng
 from nimgames._spelling.codes import is_code
-from nimgames._spelling.games import parse_heap_game
+from nimgames._spelling.games import is_rule, parse_game, parse_heap_game
 
 MAX_WILDCARDS = 7
 
 
 def expand(pattern: str) -> list[str]:
     """The games that a pattern stands for, where x is any octal digit. Each is checked."""
+    if is_rule(pattern):
+        parse_game(pattern)
+        return [pattern]
     if not is_code(pattern) or "x" not in pattern.lower():
         parse_heap_game(pattern)
         return [pattern]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 import nimgames as ng
-from nimgames._cli.arguments import COUNT, limit_options
+from nimgames._cli.arguments import COUNT, limit_options, misere_flag
 from nimgames._spelling.games import parse_game, parse_position, starting_position
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _HELP = (
 @click.help_option("-h", "--help")
 @click.argument("name", metavar="GAME")
 @click.argument("words", metavar="[POSITION]...", nargs=-1)
-@click.option("--misere", is_flag=True, help="The last player to move loses.")
+@misere_flag
 @click.option("--second", is_flag=True, help="Let the computer start.")
 @click.option("--seed", type=COUNT, help="For the deal of apples, colors, lobo77 or straw.")
 @limit_options

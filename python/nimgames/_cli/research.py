@@ -18,8 +18,7 @@ from nimgames._cli.patterns import expand
 from nimgames._cli.value_files import Choices, read_values
 from nimgames._extras import require
 from nimgames._spelling.codes import is_code
-from nimgames._spelling.games import heap_game, name_of, parse_heap_game
-from nimgames._sweep.rows import FIELDS
+from nimgames._spelling.games import heap_game, is_rule, name_of, parse_game, parse_heap_game
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _SHOWN = 10
@@ -88,18 +87,20 @@ def _executor(scheduler: str | None, threads: int | None) -> Iterator[Any]:
             yield pool
 
 
-def _with_limits(text: str, limits: dict[str, int]) -> str | ng.HeapGame:
+def _with_limits(text: str, limits: dict[str, int]) -> Any:
     """A code stays text if it can, as that is lighter than a game."""
     if is_code(text) and not limits:
         return text
-    game = parse_heap_game(text)
+    game = parse_game(text) if is_rule(text) else parse_heap_game(text)
     if limits:
         game.limits = ng.Limits(**limits)
     return game
 
 
 def _table(rows: ng.Sweep) -> str:
-    cells = [FIELDS, *(["-" if value is None else str(value) for value in vars(row).values()] for row in rows)]
+    fields = rows._fields_to_show()
+    values = ([getattr(row, name) for name in fields] for row in rows)
+    cells = [fields, *(["-" if value is None else str(value) for value in line] for line in values)]
     widths = [min(max(map(len, column)), 30) for column in zip(*cells, strict=True)]
     return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in cells)
 
@@ -137,7 +138,9 @@ def sweep(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    """Hunt the periods of many games. In a PATTERN such as 0.xxx, x is any octal digit.
+    """Hunt the periods of many heap games, or the theorems of many rules.
+
+    A PATTERN is a game. In a code such as 0.xxx, x is any octal digit.
 
     The exit status is 1 if a game failed. The others are still listed.
     """

@@ -10,7 +10,7 @@ import click
 
 import nimgames as ng
 from nimgames._catalogue import CATALOGUE
-from nimgames._cli.arguments import game_argument, json_flag
+from nimgames._cli.arguments import game_argument, json_flag, misere_flag
 from nimgames._shapes import Shape
 from nimgames._spelling.games import name_of, parse_position
 from nimgames._spelling.parameters import usage
@@ -35,7 +35,7 @@ def _within_limits(what: str, compute: Callable[[], _Result]) -> _Result | None:
 @click.command(context_settings={"ignore_unknown_options": True})
 @game_argument
 @click.argument("words", metavar="POSITION...", nargs=-1, required=True)
-@click.option("--misere", is_flag=True, help="The last player to move loses.")
+@misere_flag
 @json_flag
 def solve(game: ng.Game, words: tuple[str, ...], misere: bool, as_json: bool) -> None:
     """Say who wins POSITION of GAME, how and why.

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 import nimgames as ng
-from nimgames._cli.arguments import COUNT, game_argument, json_flag
+from nimgames._cli.arguments import COUNT, change_options, game_argument, json_flag, misere_flag
 from nimgames._cli.output import check_stream, chosen_format, destination, write_npy
+from nimgames._cli.pictures import plot_option, plotting
 from nimgames._spelling.games import name_of
 
 if TYPE_CHECKING:
@@ -20,15 +21,15 @@ _PIECE = 1 << 16
 @click.command()
 @game_argument
 @click.argument("sizes", metavar="SIZE...", type=COUNT, nargs=-1, required=True)
-@click.option("--misere", is_flag=True, help="The last player to move loses.")
+@misere_flag
 @click.option(
     "--of",
     type=click.Choice(["grundy", "p", "remoteness"], case_sensitive=False),
     help="p is 1 at the P-positions and 0 elsewhere.  [default: grundy, or p with --block]",
 )
+@click.option("--outcomes", is_flag=True, help="The same as --of p.")
 @click.option("--block", type=COUNT, default=0, help="The opponent may forbid this many options before each move.")
-@click.option("--ending-at", metavar="FORMULA", help="There is no move where this holds.")
-@click.option("--pass", "has_pass", is_flag=True, help="One pass is there, for either player.")
+@change_options
 @click.option(
     "--format",
     "form",
@@ -36,31 +37,32 @@ _PIECE = 1 << 16
     help="text is a grid, and csv has a row for each cell.  [default: csv or npy by FILE's suffix, else text]",
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@plot_option
 @json_flag
 def table(
     game: ng.Game,
     sizes: tuple[int, ...],
     misere: bool,
     of: str | None,
+    outcomes: bool,
     block: int,
-    ending_at: str | None,
-    has_pass: bool,
     form: str | None,
     output: Path | None,
+    plot: Path | None,
     as_json: bool,
 ) -> None:
     """Print the values of GAME, with each heap below its SIZE. A cell outside a rule's domain is -1.
 
     For example: nimgames table 'a, b -> a - k, b; a, b - k; a - k, b - k' 8 8
     """
-    of = of or ("p" if block else "grundy")
-    if block and of != "p":
-        raise click.UsageError("--block gives outcomes, so it needs --of p")
+    of = of or ("p" if block or outcomes else "grundy")
+    if (block or outcomes) and of != "p":
+        raise click.UsageError(f"--{'block' if block else 'outcomes'} gives outcomes, so it needs --of p")
+    if plot and (len(sizes) != 2 or block or of == "remoteness"):
+        raise click.UsageError("--plot draws the values or the outcomes of two SIZEs, with no --block")
     form = chosen_format(form, as_json, output)
-    game = game if ending_at is None else game.ending_at(ending_at)
-    game = game.with_pass() if has_pass else game
     # Opened first, so that a bad path fails before the work and not after it.
-    with destination(output) as stream:
+    with plotting(plot) as axes, destination(output) as stream:
         check_stream(stream, form)
         try:
             if of == "p":
@@ -69,6 +71,10 @@ def table(
                 cells = (game.table if of == "grundy" else game.remoteness_table)(*sizes, misere=misere)
         except TypeError as error:
             raise click.UsageError(f"the positions of this game are not heaps: {error}") from None
+        if axes:
+            (ng.plot.p_positions if of == "p" else ng.plot.table)(game, sizes[0], sizes[1], misere=misere, ax=axes)
+        if axes and stream.isatty():
+            return
         if as_json:
             stream.write(json.dumps({"game": name_of(game), "of": of, "misere": misere})[:-1].encode() + b', "table": ')
             _write_nested(stream, cells)

@@ -17,9 +17,10 @@ def say(text: str, most: int = 300) -> str:
     return f"<p>{escape(text, most)}</p>"
 
 
-def table(head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+def table(head: Sequence[object], rows: Iterable[Sequence[object]], most: int = 100) -> str:
     def cell(value: object) -> str:
-        return f"<td{_MARKED if isinstance(value, Marked) else ''}>{escape('' if value is None else value)}</td>"
+        text = escape("" if value is None else value, most)
+        return f"<td{_MARKED if isinstance(value, Marked) else ''}>{text}</td>"
 
     body = "".join(f"<tr><th>{escape(row[0])}</th>{''.join(map(cell, row[1:]))}</tr>" for row in rows)
     heading = "".join(f"<th>{escape(name)}</th>" for name in head)

@@ -1,5 +1,6 @@
 """Reads the name of a game, and hands a typed position to its game's reader."""
 
+import contextlib
 import difflib
 import inspect
 import itertools
@@ -40,6 +41,17 @@ def parse_game(text: str) -> Game:
         return parse_call(text, _class_named) if _CALL.match(text) and re.search("['\"]", text) else Rule(text)
     games = [_parse_one(term.strip()) for term in _PLUS.split(text)]
     return games[0] if len(games) == 1 else GameSum(games)
+
+
+def is_rule(game: object) -> bool:
+    """Whether it is a Rule, or text that names one or has the arrow of one."""
+    if not isinstance(game, str):
+        return isinstance(game, Rule)
+    if _RULE.search(game):
+        return True
+    with contextlib.suppress(ValueError):
+        return not is_code(game.strip()) and isinstance(parse_game(game), Rule)
+    return False
 
 
 def parse_heap_game(text: str) -> HeapGame:

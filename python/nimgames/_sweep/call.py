@@ -1,19 +1,21 @@
-"""Hunts the periods of many games."""
+"""Hunts the periods or the theorems of many games."""
 
 import contextlib
+import dataclasses
 import itertools
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
 
 from nimgames import _core
 from nimgames._game import Game
 from nimgames._heap import HeapGame
 from nimgames._integers import WORD_MAX, integer
 from nimgames._progress import Progress, Reporter
+from nimgames._rule import Rule
 from nimgames._signals import unwinding_on_sigterm
-from nimgames._sweep.checkpoint import storing
-from nimgames._sweep.rows import Sweep, SweepRow
+from nimgames._sweep.checkpoint import Key, storing
+from nimgames._sweep.rows import RuleRow, Sweep, SweepRow
 from nimgames._sweep.workers import run
 
 if TYPE_CHECKING:
@@ -23,16 +25,17 @@ MAX_GAMES = 1 << 22
 
 
 def sweep(
-    games: Iterable[str | HeapGame],
+    games: Iterable[str | HeapGame | Rule],
     *,
-    max_heaps: SupportsIndex,
+    max_heaps: SupportsIndex | None = None,
     executor: "Executor | None" = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Progress = None,
 ) -> Sweep:
-    """Looks for the period of each game in at most max_heaps values.
+    """Looks for the period of each heap game in at most max_heaps values, and for a theorem about each rule.
 
-    A game is a heap game, or any text that names one on the command line, such as "0.77" or "subtraction:1-3,7".
+    A game may be any text that names one on the command line, such as "0.77", "subtraction:1-3,7" or "n -> n - 2 * k".
+    Rules need no max_heaps: each is hunted within its own limits.
 
     The work goes to a thread for each core, or to any Executor, or to a Dask client. A game that fails gets an `error`
     in its row, and the others go on. With a `checkpoint`, games that are finished are not run again.
@@ -40,46 +43,65 @@ def sweep(
     >>> [row.period for row in sweep(["0.07", "0.6", "0.77"], max_heaps=1000)]
     [34, None, 12]
     """
-    bound = min(integer(max_heaps, "max_heaps"), WORD_MAX)
+    bound = 0 if max_heaps is None else min(integer(max_heaps, "max_heaps"), WORD_MAX)
     if isinstance(games, str | bytes):
         raise TypeError('games must be a list of codes or games: write ["0.77"]')
     listed = list(itertools.islice(games, MAX_GAMES + 1))
     if len(listed) > MAX_GAMES:
         raise ValueError(f"a sweep takes at most {MAX_GAMES} games")
-    codes = [_code_of(game) for game in listed]
-    # A function's name does not say which moves it gives.
-    is_named = [not isinstance(game, HeapGame) or game._heap_rules() is not None for game in listed]
+    entries = [_entry(game, bound) for game in listed]
+    if max_heaps is None and (heap_game := next((entry for entry in entries if entry.kind is SweepRow), None)):
+        raise TypeError(f"sweep needs max_heaps, as {heap_game.code[:60]} is not a rule")
     with (
         contextlib.closing(Reporter(progress, "games")) as report,
         unwinding_on_sigterm(checkpoint is not None),
         storing(checkpoint) as (stored, save_if_due),
     ):
-        rows = [stored.get((code, bound)) if named else None for code, named in zip(codes, is_named, strict=True)]
+        rows = [entry.row_in(stored) for entry in entries]
         waiting = [(index, listed[index]) for index, row in enumerate(rows) if row is None]
         done = len(rows) - len(waiting)
         with contextlib.closing(run(waiting, bound, executor)) as results:
             for result in results:
                 if result is not None:
                     index, fields = result
-                    rows[index] = row = SweepRow(codes[index], **fields)
-                    done += 1
-                    if row.error is None and is_named[index]:
-                        stored[row.code, bound] = row
+                    entry, done = entries[index], done + 1
+                    rows[index] = row = entry.kind(entry.code, **fields)
+                    if row.error is None and entry.key:
+                        stored[entry.key] = row
                 save_if_due()
                 report(done, len(rows))
     return Sweep(row for row in rows if row is not None)
 
 
-def _code_of(game: object) -> str:
-    """The name of a game's row. It is the same however the game was spelled, as checkpoints are keyed by it."""
-    from nimgames._spelling.games import name_of, parse_game
+class _Entry(NamedTuple):
+    """A game's row is of this `kind`, is named `code`, and is stored under `key` if it has one."""
+
+    kind: type[SweepRow]
+    code: str
+    key: Key | None
+
+    def row_in(self, stored: dict[Key, SweepRow]) -> SweepRow | None:
+        row = stored.get(self.key) if self.key else None
+        return row if row is None or row.code == self.code else dataclasses.replace(row, code=self.code)
+
+
+def _entry(game: object, max_heaps: int) -> _Entry:
+    """The key is the same however the game was spelled."""
+    from nimgames._spelling.games import is_rule, name_of, parse_game
 
     if isinstance(game, str):
         # Most are plain codes, which need no game to be built.
         with contextlib.suppress(ValueError):
-            return _core.normal_code(game, False)
-        with contextlib.suppress(ValueError):
-            return name_of(parse_game(game))
-        return game
-    # With its type, so that the float 0.77 does not get the stored row of the code.
-    return name_of(game) if isinstance(game, Game) else f"{type(game).__name__} {game!r}"
+            code = _core.normal_code(game, False)
+            return _Entry(SweepRow, code, (code, max_heaps))
+        try:
+            game = parse_game(game)
+        except ValueError:
+            return _Entry(RuleRow if is_rule(game) else SweepRow, str(game), None)
+    if not isinstance(game, Game):
+        return _Entry(SweepRow, f"{type(game).__name__} {game!r}", None)
+    if isinstance(game, Rule):
+        return _Entry(RuleRow, name_of(game), (str(game), game.limits.work, game.limits.memory))
+    # A function's name does not say which moves it gives.
+    is_named = not isinstance(game, HeapGame) or game._heap_rules() is not None
+    return _Entry(SweepRow, name_of(game), (name_of(game), max_heaps) if is_named else None)

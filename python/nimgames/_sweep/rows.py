@@ -31,8 +31,40 @@ class SweepRow:
     max_value: int | None = None
     error: str | None = None
 
+    @property
+    def formula(self) -> str | None:
+        """None, unless the game is a rule.
+
+        >>> sweep(["n -> n - 1"])[0].formula
+        'n % 2 == 0'
+        """
+        return None
+
+    @property
+    def states(self) -> int | None:
+        """None, unless the game is a rule.
+
+        >>> sweep(["n -> n - 1"])[0].states
+        2
+        """
+        return None
+
+
+@dataclasses.dataclass(frozen=True)
+class RuleRow(SweepRow):
+    """One rule of a sweep. It is `proved` if a theorem was found, and then has that theorem's `formula` and `states`.
+
+    >>> row = sweep(["a, b -> a - k, b; a, b - k"])[0]
+    >>> row.proved, row.formula
+    (True, 'a == b')
+    """
+
+    formula: str | None = None
+    states: int | None = None
+
 
 FIELDS = tuple(field.name for field in dataclasses.fields(SweepRow))
+RULE_FIELDS = tuple(field.name for field in dataclasses.fields(RuleRow))
 _ROWS_SHOWN = 30
 
 
@@ -66,13 +98,23 @@ class Sweep(Sequence[SweepRow]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Sweep, (self._rows,)
 
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        return RULE_FIELDS if any(isinstance(row, RuleRow) for row in self._rows) else FIELDS
+
+    def _fields_to_show(self) -> tuple[str, ...]:
+        """Rules alone have no use for the columns of periods."""
+        only_rules = self._rows and all(isinstance(row, RuleRow) for row in self._rows)
+        return ("code", "proved", "formula", "states", "error") if only_rules else self._fields
+
     def _repr_html_(self) -> str:
         from nimgames._display import html
 
-        shown = ([getattr(row, name) for name in FIELDS] for row in self[:_ROWS_SHOWN])
+        fields = self._fields_to_show()
+        shown = ([getattr(row, name) for name in fields] for row in self[:_ROWS_SHOWN])
         hidden = len(self) - _ROWS_SHOWN
         more = html.say(f"and {hidden} more, which to_pandas() shows") if hidden > 0 else ""
-        return html.say(repr(self).strip("<>")) + html.table(FIELDS, shown) + more
+        return html.say(repr(self).strip("<>")) + html.table(fields, shown) + more
 
     def __repr__(self) -> str:
         proved, failed = sum(row.proved for row in self), sum(row.error is not None for row in self)
@@ -85,9 +127,9 @@ class Sweep(Sequence[SweepRow]):
         [34, <NA>]
         """
         pandas = require("pandas", "pandas")
-        kinds = {"code": "string", "error": "string", "proved": "bool"}
+        kinds = {"code": "string", "error": "string", "formula": "string", "proved": "bool"}
         columns = {
-            name: pandas.array([getattr(row, name) for row in self], kinds.get(name, "Int64")) for name in FIELDS
+            name: pandas.array([getattr(row, name) for row in self], kinds.get(name, "Int64")) for name in self._fields
         }
         return pandas.DataFrame(columns)  # type: ignore[no-any-return, unused-ignore]
 
@@ -102,8 +144,8 @@ class Sweep(Sequence[SweepRow]):
         """
         import csv
 
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([FIELDS, *map(_cells, self)])
+        text, fields = io.StringIO(), self._fields
+        csv.writer(text, lineterminator="\n").writerows([fields, *(_cells(row)[: len(fields)] for row in self)])
         if path is None:
             return text.getvalue()
         if isinstance(path, str | os.PathLike):
@@ -117,9 +159,12 @@ class Sweep(Sequence[SweepRow]):
 
 
 def _cells(row: SweepRow) -> list[object]:
-    is_code = "." in row.code and "(" not in row.code and row.error is None
+    is_code = "." in row.code and "(" not in row.code and row.error is None and not isinstance(row, RuleRow)
     code = row.code.replace(".", "·") if is_code else _as_text(row.code, always=row.error is not None)
-    return [code, *(getattr(row, name) for name in FIELDS[1:-1]), row.error and _as_text(row.error)]
+    # A formula stays one that `prove` accepts. Brackets keep a spreadsheet from taking a minus sign for its own.
+    formula = f"({row.formula})" if (row.formula or "").startswith("-") else row.formula
+    periods = (getattr(row, name) for name in FIELDS[1:-1])
+    return [code, *periods, row.error and _as_text(row.error), formula, row.states]
 
 
 def _as_text(text: str, always: bool = False) -> str:

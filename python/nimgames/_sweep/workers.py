@@ -4,7 +4,7 @@ import contextlib
 import copy
 import dataclasses
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nimgames import _core
@@ -25,11 +25,16 @@ def _failure(error: BaseException) -> dict[str, Any]:
     return {"error": f"{type(error).__name__}: {error}"}
 
 
-def _hunt(given: str | HeapGame, max_heaps: int, progress: Progress) -> dict[str, Any]:
+def _hunt(given: str | Game, max_heaps: int, progress: Progress) -> dict[str, Any]:
     """The fields of one row. This is what a worker runs."""
-    from nimgames._spelling.games import parse_heap_game
+    from nimgames._spelling.games import is_rule, parse_game, parse_heap_game
 
     try:
+        if is_rule(given):
+            # As below, a copy has nothing from earlier calls.
+            rule = parse_game(given) if isinstance(given, str) else copy.copy(given)
+            theorem = rule.theorem(progress=progress)
+            return {"proved": True, "formula": theorem.formula, "states": theorem.states} if theorem else {}
         if isinstance(given, Game) and not isinstance(given, HeapGame):
             raise TypeError(f"{given} has no Grundy sequence, as a move does not touch just one heap")
         if isinstance(given, HeapGame):
@@ -47,7 +52,7 @@ def _hunt(given: str | HeapGame, max_heaps: int, progress: Progress) -> dict[str
 
 
 def run(
-    games: list[tuple[int, str | HeapGame]], max_heaps: int, executor: Any
+    games: Sequence[tuple[int, str | Game]], max_heaps: int, executor: Any
 ) -> Generator[tuple[int, dict[str, Any]] | None]:
     """Yields each game's index and fields as it finishes, and None now and then. Closing it stops what it can."""
     import queue

@@ -65,8 +65,13 @@ impl Theorem {
         };
         read(&mut bytes).map_err(|source| Error::File { path: path.into(), source })?;
         control.check_result(bytes.len() as u128 * u128::from(EXPANSION), "reading the theorem")?;
-        Self::from_text(&String::from_utf8_lossy(&bytes), control).map_err(|error| match error {
-            Error::Checkpoint(why) => refusal(format!("the file {} {why}", path.display())),
+        Self::from_text(&String::from_utf8_lossy(&bytes), &format!("the file {}", path.display()), control)
+    }
+
+    /// `source` names the text in a message.
+    pub(crate) fn from_text(text: &str, source: &str, control: &Control) -> Result<Self> {
+        Self::read(text, control).map_err(|error| match error {
+            Error::Checkpoint(why) => refusal(format!("{source} {why}")),
             error => error,
         })
     }
@@ -93,7 +98,7 @@ impl Theorem {
     }
 
     /// A refusal's message goes after the name of the file.
-    pub(crate) fn from_text(text: &str, control: &Control) -> Result<Self> {
+    fn read(text: &str, control: &Control) -> Result<Self> {
         let lines: Vec<&str> =
             text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let mut fields = Fields(lines.iter().copied().peekable());

@@ -25,6 +25,8 @@ pub struct Verdict {
     pub counterexample: Option<Vec<BigUint>>,
     /// The true outcome of that position.
     pub outcome: Option<Outcome>,
+    /// If it holds, the claim as a theorem, which can be saved.
+    pub theorem: Option<Theorem>,
 }
 
 /// A proved description of all the P-positions of a [`Rule`](crate::Rule), in one kind of play.

@@ -1,0 +1,75 @@
+"""The commands that prove a theorem, and that prove a saved one again."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+import nimgames as ng
+from nimgames._cli.arguments import COUNT, change_options, game_argument, json_flag, limit_options, misere_flag
+from nimgames._files import replacing
+from nimgames._spelling.games import name_of
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _fields(theorem: ng.Theorem | None) -> dict[str, Any]:
+    return {name: getattr(theorem, name, None) for name in ("formula", "numeration", "states")}
+
+
+@click.command()
+@game_argument
+@click.argument("claim", required=False)
+@misere_flag
+@click.option("--heaps", type=COUNT, help="How many heaps, for a game that takes any number.")
+@change_options
+@click.option("-o", "--output", type=_FILE, help="Save the theorem in this file.")
+@json_flag
+def prove(
+    game: ng.Game, claim: str | None, misere: bool, heaps: int | None, output: Path | None, as_json: bool
+) -> None:
+    """Prove or refute that the P-positions of GAME are exactly those where CLAIM holds. With none, hunt a theorem.
+
+    For example: nimgames prove 'n -> n - 1; n - 2' 'n % 3 == 0'
+
+    The exit status is 1 if the claim is false, or if no theorem is found.
+    """
+    if output is not None and not output.parent.is_dir():
+        raise click.UsageError(f"cannot write {output}: its folder does not exist")
+    verdict = None if claim is None else game.prove(claim, misere=misere, heaps=heaps)
+    theorem = game.theorem(misere=misere, heaps=heaps) if verdict is None else verdict.theorem
+    if as_json:
+        fields = {"game": name_of(game), "misere": misere, "proved": theorem is not None} | _fields(theorem)
+        if verdict is not None:
+            is_spent = isinstance(verdict.counterexample, ng.Passed)
+            position = verdict.counterexample.position if is_spent else verdict.counterexample
+            fields |= {"holds": verdict.holds, "counterexample": position, "outcome": verdict.outcome}
+            fields |= {"passed": True} if is_spent else {}
+        click.echo(json.dumps(fields))
+    elif theorem is not None:
+        click.echo(theorem)
+    else:
+        click.echo(
+            "No theorem was found within the limits. To look further, raise --work." if claim is None else verdict
+        )
+    if theorem is None:
+        raise click.exceptions.Exit(1)
+    if output is not None:
+        with replacing(output) as stream:
+            stream.write(theorem._proved.to_text().encode())
+
+
+@click.command()
+@click.help_option("-h", "--help")
+@click.argument("file", type=_FILE)
+@json_flag
+@limit_options
+def check(limits: dict[str, int], file: Path, as_json: bool) -> None:
+    """Prove the theorem in FILE again, trusting nothing in it, and print it.
+
+    The exit status is 2 if the file is cut, altered or false.
+    """
+    theorem = ng.Theorem.load(file, limits=ng.Limits(**limits))
+    fields = {"proved": True, "statement": theorem._proved.sentences()[0]} | _fields(theorem)
+    click.echo(json.dumps(fields) if as_json else theorem)

@@ -1,0 +1,94 @@
+//! The native part of `nimgames.Theorem`.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+use super::call::Call;
+use super::rules::read_numbers;
+use crate::automata::Transition;
+use crate::{Control, Limits, Play, Result, Theorem};
+
+type Object<'py> = Bound<'py, PyAny>;
+/// Memory, positions, options and work.
+type LimitFields = (u64, u64, u64, u64);
+
+#[pyclass(frozen, eq, hash, module = "nimgames._core")]
+#[derive(PartialEq, Hash)]
+pub(super) struct Proved(pub Theorem);
+
+/// Runs `work` without the interpreter, so that Ctrl-C stops it.
+fn watched<T: Send>(
+    py: Python<'_>,
+    limits: Limits,
+    progress: Option<&Object<'_>>,
+    work: impl FnOnce(&Control) -> Result<T> + Send,
+) -> PyResult<T> {
+    let call = Call::new(py, limits, Play::Normal, progress)?;
+    call.detached(&mut Control::default(), |control| control, "steps", |control| work(control))
+}
+
+#[pymethods]
+impl Proved {
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf, limits: LimitFields, progress: Option<&Object<'_>>) -> PyResult<Self> {
+        let (memory, positions, options, work) = limits;
+        watched(py, Limits { memory, positions, options, work }, progress, |control| Theorem::load(path, control))
+            .map(Self)
+    }
+
+    #[staticmethod]
+    fn from_text(py: Python<'_>, text: &str) -> PyResult<Self> {
+        let read = |control: &Control| Theorem::from_text(text, "the pickled theorem", control);
+        watched(py, Limits::default(), None, read).map(Self)
+    }
+
+    fn to_text(&self) -> String {
+        self.0.to_text()
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        Ok(self.0.save(path)?)
+    }
+
+    fn contains(&self, position: &Object<'_>) -> PyResult<bool> {
+        let numbers = read_numbers(position, self.0.has_pass(), &Limits::default())?;
+        // Getting the interpreter back can take far longer than a short position does.
+        if numbers.iter().all(|number| number.bits() < 4096) {
+            return Ok(self.0.contains(&numbers)?);
+        }
+        watched(position.py(), Limits::default(), None, |control| self.0.contains_within(&numbers, control))
+    }
+
+    fn formula(&self) -> Option<&str> {
+        self.0.formula()
+    }
+
+    fn numeration(&self) -> String {
+        self.0.numeration()
+    }
+
+    fn is_misere(&self) -> bool {
+        self.0.play() == Play::Misere
+    }
+
+    fn accepts(&self) -> Vec<bool> {
+        self.0.set().accepts().to_vec()
+    }
+
+    fn transitions(&self) -> Option<Vec<Transition>> {
+        self.0.transitions()
+    }
+
+    fn sentences(&self) -> [String; 2] {
+        self.0.sentences()
+    }
+
+    fn how_to_read(&self) -> String {
+        self.0.how_to_read()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+}
