@@ -76,7 +76,12 @@ impl Automaton {
         }
         let accepts = seen[0].iter().map(accepts).collect();
         drop(seen);
-        Self { numeration, tracks: tracks.to_vec(), layers, accepts }.merged(control)
+        #[cfg(feature = "trace")]
+        let n: usize = layers.iter().map(Vec::len).sum();
+        let r = Self { numeration, tracks: tracks.to_vec(), layers, accepts }.merged(control);
+        #[cfg(feature = "trace")]
+        if n > 20000 && std::env::var("W").is_ok() { eprintln!("   {} {tracks:?} {n} -> {:?} t {:.2}", std::any::type_name::<M>(), r.as_ref().map(|r| r.layers.iter().map(Vec::len).sum::<usize>()).ok(), crate::el()); }
+        r
     }
 
     /// Moore's method. States start in two classes. A round puts the nodes of each layer, from the last to the first, in

@@ -3,6 +3,7 @@
 //! It takes the furthest P-position that no term covers yet, the *seed*, which is the likeliest to be typical. It adds
 //! the comparison that is true there and does most to part P from N (Quinlan's FOIL gain), until no N-position is left.
 //! Then it widens each comparison as far as the others allow. The outer part of the table is kept to try each term on.
+//! A term that holds brings its images under the table's symmetries with it.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::positions::Positions;
 use super::quantity::{Quantity, Values, Vocabulary};
 use super::sample::{Bounds, Sample};
+use super::symmetry::symmetries;
 use crate::rule::program::Program;
 use crate::run::{Control, Result};
 
@@ -36,8 +38,18 @@ struct Comparison {
 
 impl Comparison {
     fn indices(&self, positions: &Positions) -> Vec<usize> {
-        let values = self.quantity.over(positions).into_iter().enumerate();
-        values.filter(|&(_, value)| self.values.has(value.into())).map(|(index, _)| index).collect()
+        let values = self.quantity.over(positions);
+        let Values::Between(low, high) = self.values else {
+            return (0..values.len()).filter(|&index| self.values.has(values[index].into())).collect();
+        };
+        // With no branch, as the answers follow no pattern.
+        let (mut indices, mut count) = (vec![0; values.len() + 1], 0);
+        for (index, value) in values.into_iter().map(i64::from).enumerate() {
+            indices[count] = index;
+            count += usize::from((low <= value) & (value <= high));
+        }
+        indices.truncate(count);
+        indices
     }
 }
 
@@ -49,14 +61,21 @@ struct Part {
     n: Positions,
 }
 
-/// A claim that is true of the whole sample.
+pub(super) enum Guess {
+    /// A claim that is true of the sample.
+    Formula(String),
+    /// The terms that held were heading for more than a person would write.
+    TooLong,
+    NoFit,
+}
+
 pub(super) fn guess(
     program: &Program,
     names: &[String],
     bounds: &Bounds,
     sample: &Sample,
     control: &Control,
-) -> Result<Option<String>> {
+) -> Result<Guess> {
     let extent = &sample.extent;
     let domain = program.small.as_ref().and_then(|small| small.domain.as_ref());
     let side = bounds.side_for(extent.len / 4).min(sample.side - 1).max(2);
@@ -79,13 +98,14 @@ pub(super) fn guess(
     let bound = |heap: usize| (!bounds.is_free(heap)).then_some(extent.sides[heap] as i64);
     let words = Vocabulary { names, heaps: program.arity(), bounds: (0..names.len()).map(bound).collect() };
     let reach = words.bounds.iter().flatten().fold(side as i64 / 2, |most, &bound| most.max(bound));
-    let fit = Fit { plain: words.plain(), words, sample, inner, outer, reach, control };
-    Ok(fit.terms()?.map(|terms| fit.say(&terms)))
+    let symmetries = symmetries(sample, program.arity(), &outer.p.joined(&inner.p), control)?;
+    Fit { plain: words.plain(), words, symmetries, sample, inner, outer, reach, control }.formula()
 }
 
 struct Fit<'a> {
     words: Vocabulary<'a>,
     plain: Vec<Quantity>,
+    symmetries: Vec<Vec<usize>>,
     sample: &'a Sample,
     inner: Part,
     outer: Part,
@@ -95,19 +115,26 @@ struct Fit<'a> {
 }
 
 impl Fit<'_> {
-    fn terms(&self) -> Result<Option<Vec<Term>>> {
+    fn formula(&self) -> Result<Guess> {
         let (mut terms, mut open, mut open_beyond) = (Vec::<Term>::new(), self.inner.p.clone(), self.outer.p.clone());
         while let Some(furthest) = (0..open.len()).max_by_key(|&index| open.at(index).sum::<i32>()) {
-            let seed = open.picked(&[furthest]);
-            let Some(term) = self.best_term(&seed, &open)? else { return Ok(None) };
-            let (rest, rest_beyond) = (self.uncovered(&open, &term)?, self.uncovered(&open_beyond, &term)?);
-            let covered = open.len() - rest.len() + open_beyond.len() - rest_beyond.len();
-            let is_chance = covered < LEAST_FAMILY && seed.at(0).any(|heap| i64::from(heap) > self.reach);
-            terms.push(term);
-            if is_chance || self.say(&terms).len() > MOST_LENGTH {
-                return Ok(None);
+            let (seed, were_open) = (open.picked(&[furthest]), open.len() + open_beyond.len());
+            let Some(term) = self.best_term(&seed, &open)? else { return Ok(Guess::NoFit) };
+            let mut said = BTreeSet::new();
+            for image in self.symmetries.iter().map(|images| self.permuted(&term, images)) {
+                let rest = said.insert(self.say_term(&image)).then(|| self.uncovered(&open, &image)).transpose()?;
+                if let Some(rest) = rest.filter(|rest| rest.len() < open.len()) {
+                    (open, open_beyond) = (rest, self.uncovered(&open_beyond, &image)?);
+                    terms.push(image);
+                }
             }
-            (open, open_beyond) = (rest, rest_beyond);
+            let still_open = open.len() + open_beyond.len();
+            if were_open - still_open < LEAST_FAMILY && seed.at(0).any(|heap| i64::from(heap) > self.reach) {
+                return Ok(Guess::NoFit);
+            }
+            if self.say(&terms).len() > MOST_LENGTH {
+                return Ok(Guess::TooLong);
+            }
         }
         for index in (0..terms.len()).rev() {
             let term = terms.remove(index);
@@ -118,7 +145,17 @@ impl Fit<'_> {
                 terms.insert(index, term);
             }
         }
-        Ok(open_beyond.is_empty().then_some(terms))
+        Ok(if open_beyond.is_empty() { Guess::Formula(self.say(&terms)) } else { Guess::NoFit })
+    }
+
+    fn permuted(&self, term: &Term, images: &[usize]) -> Term {
+        let image = |Comparison { quantity, values }: &Comparison| {
+            let (quantity, values) = self.words.permuted(quantity, values, images);
+            Comparison { quantity, values }
+        };
+        let mut image: Term = term.iter().map(image).collect();
+        image.sort_by(|a, b| a.quantity.rank().cmp(&b.quantity.rank()));
+        image
     }
 
     /// Of the terms that hold at the seed and at no N-position, the one that covers most for its length.

@@ -7,6 +7,7 @@ mod positions;
 mod quantity;
 mod sample;
 mod states;
+mod symmetry;
 
 use foldhash::HashMap;
 
@@ -16,6 +17,7 @@ use super::proof::{Measure, Proof, Prover, natural_base};
 use crate::automata::{Automaton, Numeration};
 use crate::game::Play;
 use crate::run::{Control, Error, Result};
+use formula::Guess;
 pub(super) use measure::measure;
 use sample::{Bounds, Sample};
 
@@ -62,8 +64,8 @@ pub(super) fn hunt(program: &Program, names: &[String], play: Play, control: &Co
         let prover = Prover::new(&program.syntax, names.len() > program.arity(), base, control)?;
         let (measure, bounds) = (measure(&prover, control)?, Bounds::of(&prover, control)?);
         let provers = [(base, Some(prover))].into_iter().collect();
-        let (tried, unfinished, columns) = Default::default();
-        Hunt { program, names, play, control, base, measure, bounds, provers, tried, unfinished, columns }
+        let (tried, unfinished, columns, least_side_to_fit) = Default::default();
+        Hunt { program, names, play, control, base, measure, bounds, provers, tried, unfinished, columns, least_side_to_fit }
             .run(&mut found)
     });
     control.set_progress(0, None);
@@ -87,6 +89,7 @@ struct Hunt<'a> {
     unfinished: Vec<Automaton>,
     /// How many columns the last guess in each numeration read.
     columns: HashMap<Numeration, usize>,
+    least_side_to_fit: usize,
 }
 
 impl Hunt<'_> {
@@ -119,7 +122,7 @@ impl Hunt<'_> {
                 *found = Some(Found { proof, formula: None });
                 return Ok(());
             }
-            if fits_formula && let Some(with_formula) = self.by_formula(&sample, found.as_ref())? {
+            if fits_formula && side >= self.least_side_to_fit && let Some(with_formula) = self.by_formula(&sample, found.as_ref())? {
                 *found = Some(with_formula);
                 return Ok(());
             }
@@ -145,7 +148,15 @@ impl Hunt<'_> {
     fn by_formula(&mut self, sample: &Sample, known: Option<&Found>) -> Result<Option<Found>> {
         let control = self.control;
         let guess = || formula::guess(self.program, self.names, &self.bounds, sample, control);
-        let Some(Some(formula)) = attempt(control.work_left() / 8, control, guess)? else { return Ok(None) };
+        let formula = match attempt(control.work_left() / 8, control, guess)? {
+            Some(Guess::Formula(formula)) => formula,
+            Some(Guess::NoFit) => return Ok(None),
+            // Only a far larger table, which shows a longer period, is likely to give a shorter one.
+            Some(Guess::TooLong) | None => {
+                self.least_side_to_fit = 2 * sample.side;
+                return Ok(None);
+            }
+        };
         #[cfg(feature = "trace")]
         eprintln!("  formula {formula} spent {}", format!("{}M t={:.3}", self.spent() / 1000000, crate::el()));
         let Some(Some(prover)) = self.provers.get(&self.base) else { return Ok(None) };

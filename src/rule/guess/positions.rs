@@ -33,6 +33,10 @@ impl Positions {
         }
     }
 
+    pub fn joined(&self, other: &Self) -> Self {
+        Self { columns: self.columns.iter().zip(&other.columns).map(|(own, more)| [&own[..], more].concat()).collect() }
+    }
+
     /// At most so many, spread by the golden ratio so that no period of the table biases them.
     pub fn jury(&self, most: usize) -> Self {
         let spread =

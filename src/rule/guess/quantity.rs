@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::positions::Positions;
 
 /// Up to so many heaps, every way to add and subtract them is tried.
-const FEW_HEAPS: usize = 6;
+pub(super) const FEW_HEAPS: usize = 6;
 
 #[derive(Clone, PartialEq)]
 enum Form {
@@ -138,6 +138,39 @@ impl Vocabulary<'_> {
             Form::Carry(heap, step) => format!("{0} & ({0} {1} 1)", name(heap), if *step > 0 { '+' } else { '-' }),
         };
         Quantity { form, modulus, text }
+    }
+
+    /// The same comparison, said of the heap `images[heap]` in the place of each.
+    pub fn permuted(&self, quantity: &Quantity, values: &Values, images: &[usize]) -> (Quantity, Values) {
+        fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+            let mut items = Vec::from_iter(items);
+            items.sort_unstable();
+            items
+        }
+        let mut form = match &quantity.form {
+            Form::Sum(terms) => Form::Sum(sorted(terms.iter().map(|&(heap, factor)| (images[heap], factor)))),
+            Form::Least(heaps) => Form::Least(sorted(heaps.iter().map(|&heap| images[heap]))),
+            Form::Most(heaps) => Form::Most(sorted(heaps.iter().map(|&heap| images[heap]))),
+            &Form::Gap(a, b) => Form::Gap(images[a].min(images[b]), images[a].max(images[b])),
+            Form::NimSum(heaps) => Form::NimSum(sorted(heaps.iter().map(|&(heap, modulus)| (images[heap], modulus)))),
+            &Form::Carry(heap, step) => Form::Carry(images[heap], step),
+        };
+        // The first term of a sum is always added.
+        let values = match &mut form {
+            Form::Sum(terms) if terms[0].1 < 0 => {
+                terms.iter_mut().for_each(|(_, factor)| *factor = -*factor);
+                let negated = |value: i64| match (value, quantity.modulus) {
+                    (i64::MIN | i64::MAX, _) => !value,
+                    (_, modulus) => modulus.map_or(-value, |modulus| (-value).rem_euclid(modulus)),
+                };
+                match values {
+                    &Values::Between(low, high) => Values::Between(negated(high), negated(low)),
+                    Values::Among(values) => Values::Among(sorted(values.iter().copied().map(negated))),
+                }
+            }
+            _ => values.clone(),
+        };
+        (self.quantity(form, quantity.modulus), values)
     }
 
     /// The terms with this sign, without it.

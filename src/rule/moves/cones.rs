@@ -169,7 +169,9 @@ fn is_written_as_subtraction(case: &Case) -> bool {
 /// Splits the integer points of a polyhedron into cones, or gives up after some `steps`.
 ///
 /// It is done once each unknown has one bound and no other condition. Until then it lists the values of a form that lies
-/// between two constants, or makes the slack of an inequality an unknown, or splits off an unknown's least value.
+/// between two constants, or makes the slack of an inequality an unknown, or splits off an unknown's least value. For
+/// any other inequality it asks which of two unknowns is larger, and makes their difference an unknown. That shrinks the
+/// factors, as in Euclid's algorithm (Elliott's reduction).
 fn split(mut case: Case, pieces: &mut Vec<Cone>, steps: &mut usize, work: &mut u64) -> Option<()> {
     loop {
         *steps = steps.checked_sub(1).filter(|_| pieces.len() < MOST_PIECES)?;
@@ -205,6 +207,15 @@ fn split(mut case: Case, pieces: &mut Vec<Cone>, steps: &mut usize, work: &mut u
             case = case.given(Linear::slot(slot).shifted(-1));
         } else if factor.is_one() && form.terms.values().filter(|factor| factor.is_positive()).count() == 1 {
             case.substitute(slot, &Linear::slot(slot).minus(&form.clone().without(slot)));
+        } else if form.terms.keys().all(|&slot| is_natural(slot)) {
+            let by_factor = || form.terms.iter().map(|(&slot, factor)| (factor, slot));
+            let (up, down) = (by_factor().max()?.1, by_factor().min()?.1);
+            let above = |mut case: Case, larger: usize, smaller: usize, gap: i64| {
+                case.substitute(larger, &Linear::slot(larger).plus(&Linear::slot(smaller)).shifted(gap));
+                case.given(Linear::slot(larger))
+            };
+            split(above(case.clone(), up, down, 0), pieces, steps, work)?;
+            case = above(case, down, up, 1);
         } else {
             return None;
         }

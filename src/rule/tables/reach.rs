@@ -18,15 +18,25 @@ struct Shift {
     landing: Vec<u64>,
 }
 
+fn set_bits(words: &mut [u64], bits: Range<usize>) {
+    for word in bits.start / 64..bits.end.div_ceil(64) {
+        let below = |end: usize| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word).min(64) as u32);
+        words[word] |= below(bits.end) & !below(bits.start);
+    }
+}
+
 impl Shift {
     fn new(vector: &[usize], slab: &Extent) -> Self {
         let (distance, mut landing) = (slab.distance(vector), Vec::new());
         if vector[1..].iter().any(|&entry| entry > 0) {
             landing.resize(slab.len.div_ceil(64), 0);
-            let mut position = vec![0; vector.len()];
-            for cell in 0..slab.len {
-                landing[cell / 64] |= u64::from(reaches(&position, vector)) << (cell % 64);
-                slab.advance(&mut position);
+            let (rows, width) = (slab.split_at(vector.len() - 1).0, slab.sides[vector.len() - 1]);
+            let (mut row, (across, along)) = (vec![0; rows.sides.len()], vector.split_at(rows.sides.len()));
+            for start in (0..slab.len).step_by(width) {
+                if reaches(&row, across) {
+                    set_bits(&mut landing, start + along[0]..start + width);
+                }
+                rows.advance(&mut row);
             }
         }
         Self { words: distance / 64, bits: (distance % 64) as u32, landing }
