@@ -86,8 +86,3 @@ pub use rule::{Rule, Theorem, Verdict};
 pub use run::{Control, Error, Limit, Limits, Progress, Result};
 pub use solve::{Move, Solver, check_shortcuts};
 pub use vector::simd_backend;
-#[cfg(feature = "trace")]
-pub(crate) fn el() -> f64 {
-    static S: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-    S.get_or_init(std::time::Instant::now).elapsed().as_secs_f64()
-}

@@ -43,6 +43,19 @@ impl Automaton {
         accepts: impl Fn(&M) -> bool,
         control: &Control,
     ) -> Result<Self> {
+        let step = |memory: &M, level, digit| Ok(step(memory, level, digit));
+        Self::try_explore(numeration, tracks, start, step, accepts, control)
+    }
+
+    /// The same, for a machine whose step can run into a limit.
+    pub(super) fn try_explore<M: Memory>(
+        numeration: Numeration,
+        tracks: &[Track],
+        start: M,
+        mut step: impl FnMut(&M, usize, usize) -> Result<M>,
+        accepts: impl Fn(&M) -> bool,
+        control: &Control,
+    ) -> Result<Self> {
         control.tick(2000)?;
         let (radix, levels) = (numeration.radix(), tracks.len());
         if levels == 0 {
@@ -64,7 +77,7 @@ impl Automaton {
                         return Err(control.out_of_memory(WHAT));
                     }
                     for digit in 0..radix {
-                        let next = step(&seen[level][node], level, digit);
+                        let next = step(&seen[level][node], level, digit)?;
                         let listed = next.listed();
                         control.tick(WALK_STEPS + 12 * (listed + seen[level][node].listed()) as u64)?;
                         let (index, is_new) = seen[below].insert_full(next);
@@ -76,12 +89,7 @@ impl Automaton {
         }
         let accepts = seen[0].iter().map(accepts).collect();
         drop(seen);
-        #[cfg(feature = "trace")]
-        let n: usize = layers.iter().map(Vec::len).sum();
-        let r = Self { numeration, tracks: tracks.to_vec(), layers, accepts }.merged(control);
-        #[cfg(feature = "trace")]
-        if n > 20000 && std::env::var("W").is_ok() { eprintln!("   {} {tracks:?} {n} -> {:?} t {:.2}", std::any::type_name::<M>(), r.as_ref().map(|r| r.layers.iter().map(Vec::len).sum::<usize>()).ok(), crate::el()); }
-        r
+        Self { numeration, tracks: tracks.to_vec(), layers, accepts }.merged(control)
     }
 
     /// Moore's method. States start in two classes. A round puts the nodes of each layer, from the last to the first, in

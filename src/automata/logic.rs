@@ -1,4 +1,4 @@
-//! And, or, not, and "for some number".
+//! And, or and not.
 
 use super::{Automaton, Numeration, Track};
 use crate::run::{Control, Result};
@@ -78,75 +78,5 @@ impl Automaton {
             pair != FAILED && join(self.accepts[(pair >> 32) as usize], other.accepts[pair as u32 as usize])
         };
         Self::explore(self.numeration, &tracks, 0, step, accepts, control)
-    }
-
-    /// The tuples that are in the set for some numbers on the `hidden` tracks. They go one at a time.
-    pub fn exists(self, hidden: impl Fn(Track) -> bool, control: &Control) -> Result<Self> {
-        if self.tracks.iter().all(|&track| hidden(track)) {
-            return Ok(Self::constant(self.numeration, !self.is_empty()));
-        }
-        let mut set = self;
-        while let Some(level) = set.tracks.iter().rposition(|&track| hidden(track)) {
-            set = set.project(level, control)?;
-        }
-        Ok(set)
-    }
-
-    /// The subset construction, for one of several tracks: it remembers the nodes that some digits there lead to.
-    ///
-    /// The hidden number may be longer than the others. So it starts from every state that zeros on the others can reach.
-    fn project(&self, hidden: usize, control: &Control) -> Result<Self> {
-        let (dead, full) = (self.sink(false), self.sink(true));
-        let mut is_listed = vec![false; (0..self.layers.len()).map(|level| self.nodes(level)).max().unwrap_or(0)];
-        let mut advance = |nodes: &[u32], level: usize, digits: std::ops::Range<usize>, reached: &mut Vec<u32>| {
-            reached.clear();
-            for &node in nodes {
-                for &next in &self.successors(level, node)[digits.clone()] {
-                    if next != dead[level + 1] && !std::mem::replace(&mut is_listed[next as usize], true) {
-                        reached.push(next);
-                    }
-                }
-            }
-            let has_full = is_listed.get(full[level + 1] as usize) == Some(&true);
-            reached.iter().for_each(|&node| is_listed[node as usize] = false);
-            if has_full {
-                reached.retain(|&node| node == full[level + 1]);
-            }
-        };
-        let (any, mut between, mut reached) = (0..self.numeration.radix(), Vec::new(), Vec::new());
-        // The hidden digit is read with the one before it, or if it is the first, with the one after.
-        let step = |nodes: &Box<[u32]>, kept: usize, digit: usize| {
-            let digit = digit..digit + 1;
-            if (kept, hidden) == (0, 0) {
-                advance(nodes, 0, any.clone(), &mut between);
-                advance(&between, 1, digit, &mut reached);
-            } else if kept + 1 == hidden {
-                advance(nodes, kept, digit, &mut between);
-                advance(&between, hidden, any.clone(), &mut reached);
-            } else {
-                advance(nodes, kept + usize::from(kept >= hidden), digit, &mut reached);
-            }
-            reached.sort_unstable();
-            Box::from(&reached[..])
-        };
-        let start = self.states_after_zeros(|level| level != hidden, control)?;
-        let tracks = [&self.tracks[..hidden], &self.tracks[hidden + 1..]].concat();
-        let accepts = |states: &Box<[u32]>| states.iter().any(|&state| self.accepts[state as usize]);
-        Self::explore(self.numeration, &tracks, start.into(), step, accepts, control)
-    }
-
-    /// In order, the states that the start leads to while some layers read only zeros.
-    pub(super) fn states_after_zeros(&self, is_zero: impl Fn(usize) -> bool, control: &Control) -> Result<Vec<u32>> {
-        let mut is_reached: Vec<_> = (0..self.layers.len()).map(|level| vec![false; self.nodes(level)]).collect();
-        let mut waiting = vec![(0, 0)];
-        while let Some((level, node)) = waiting.pop() {
-            control.tick(16)?;
-            if !std::mem::replace(&mut is_reached[level][node as usize], true) {
-                let digits = if is_zero(level) { 1 } else { self.numeration.radix() };
-                let below = (level + 1) % self.layers.len();
-                waiting.extend(self.successors(level, node)[..digits].iter().map(|&next| (below, next)));
-            }
-        }
-        Ok((0..self.accepts.len() as u32).filter(|&state| is_reached[0][state as usize]).collect())
     }
 }

@@ -15,6 +15,7 @@ mod build;
 mod logic;
 mod members;
 mod numeration;
+mod projection;
 #[cfg(test)]
 mod tests;
 

@@ -173,16 +173,6 @@ impl Fit<'_> {
         found.extend(self.inner.n.is_empty().then(Default::default));
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, term) in found {
-            #[cfg(feature = "trace")]
-            if std::env::var("V").is_ok() {
-                eprintln!(
-                    "     {:?} {} bad {} t {:.3}",
-                    Vec::from_iter(seed.at(0)),
-                    self.say_term(&term),
-                    self.covered(&self.outer.n, &term)?.len(),
-                    crate::el()
-                );
-            }
             if self.covered(&self.outer.n, &term)?.is_empty() {
                 return Ok(Some(term));
             }

@@ -65,8 +65,21 @@ pub(super) fn hunt(program: &Program, names: &[String], play: Play, control: &Co
         let (measure, bounds) = (measure(&prover, control)?, Bounds::of(&prover, control)?);
         let provers = [(base, Some(prover))].into_iter().collect();
         let (tried, unfinished, columns, least_side_to_fit) = Default::default();
-        Hunt { program, names, play, control, base, measure, bounds, provers, tried, unfinished, columns, least_side_to_fit }
-            .run(&mut found)
+        Hunt {
+            program,
+            names,
+            play,
+            control,
+            base,
+            measure,
+            bounds,
+            provers,
+            tried,
+            unfinished,
+            columns,
+            least_side_to_fit,
+        }
+        .run(&mut found)
     });
     control.set_progress(0, None);
     whole.map(|_| found)
@@ -113,8 +126,6 @@ impl Hunt<'_> {
                 Sample::new(self.program, &self.bounds, side, self.play, control)
             });
             let Some(Some(sample)) = sample? else { break };
-            #[cfg(feature = "trace")]
-            eprintln!(" side {side} spent {}", format!("{}M t={:.3}", self.spent() / 1000000, crate::el()));
             if found.is_none()
                 && let Some(proof) = self.by_beatty(&sample)?
             {
@@ -122,12 +133,13 @@ impl Hunt<'_> {
                 *found = Some(Found { proof, formula: None });
                 return Ok(());
             }
-            if fits_formula && side >= self.least_side_to_fit && let Some(with_formula) = self.by_formula(&sample, found.as_ref())? {
+            if fits_formula
+                && side >= self.least_side_to_fit
+                && let Some(with_formula) = self.by_formula(&sample, found.as_ref())?
+            {
                 *found = Some(with_formula);
                 return Ok(());
             }
-            #[cfg(feature = "trace")]
-            eprintln!("  fitted {}M {:.3}", self.spent() / 1000000, crate::el());
             if found.is_none() {
                 *found = self.by_states(&sample)?.map(|proof| Found { proof, formula: None });
             }
@@ -157,8 +169,6 @@ impl Hunt<'_> {
                 return Ok(None);
             }
         };
-        #[cfg(feature = "trace")]
-        eprintln!("  formula {formula} spent {}", format!("{}M t={:.3}", self.spent() / 1000000, crate::el()));
         let Some(Some(prover)) = self.provers.get(&self.base) else { return Ok(None) };
         let set = match attempt(control.work_left() / 4, control, || {
             prover.set_of(&parse::claim(&formula, self.names)?, control)
@@ -195,10 +205,6 @@ impl Hunt<'_> {
             }
             let earlier = self.unfinished.extract_if(.., |set| set.numeration() == numeration).next();
             let guess = attempt(control.work_left() / 4, control, || states::guess(sample, numeration, control))?;
-            #[cfg(feature = "trace")]
-            if std::env::var("V").is_ok() {
-                eprintln!("   {numeration} {}M {:.3}", self.spent() / 1000000, crate::el());
-            }
             let Some(Some(set)) = guess else { continue };
             let steps = if earlier.as_ref() == Some(&set) { u64::MAX } else { FIRST_TRY + self.spent() };
             if let Some(proof) = self.judge(set, steps.min(control.work_left() / 3 * 2))? {
@@ -231,13 +237,6 @@ impl Hunt<'_> {
                 .map(|prover| prover.judge(&set, &self.measure, self.play, control))
                 .transpose()
         })?;
-        #[cfg(feature = "trace")]
-        eprintln!(
-            "  judge {numeration} {} states: {:?} spent {}",
-            set.accepts().len(),
-            verdict.as_ref().map(|v| v.as_ref().map(|v| v.is_ok())),
-            format!("{}M t={:.3}", self.spent() / 1000000, crate::el())
-        );
         match verdict {
             Some(Some(Ok(proof))) => return Ok(Some(proof)),
             Some(_) => self.tried.insert(set, u64::MAX),
