@@ -26,7 +26,8 @@ TEXTS = PAGES | {name: value.__doc__ or "" for name, value in (PUBLIC | MEMBERS)
 
 
 @pytest.mark.parametrize("name", sorted(name for name, text in TEXTS.items() if ">>>" in text))
-def test_examples_print_what_they_show(name):
+def test_examples_print_what_they_show(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     # In a page, a fence ends an example's output, and an empty line does not.
     text = re.sub(
         r"```python\n(.*?)```", lambda block: block[1].replace("\n\n", "\n<BLANKLINE>\n"), TEXTS[name], flags=re.S

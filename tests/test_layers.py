@@ -121,3 +121,15 @@ def test_no_rust_modules_side_by_side_import_each_other():
 def test_the_extension_imports_nothing_of_the_package_and_tests_run_what_ships():
     for path in (ROOT / "src").rglob("*.rs"):
         assert not re.search(r"import[_\w!]*\([^)]*nimgames|cfg!\(test\)", product_code(path)), path
+
+
+def test_the_prover_imports_no_guesser_and_no_table():
+    trusted = [("automata",), ("rule", "proof")]
+    allowed = [*trusted, ("rule", "language"), ("run",), ("game",)]
+
+    def is_in(module, folders):
+        return any(module[: len(folder)] == folder for folder in folders)
+
+    used = {used for module, all_used in rust_imports().items() if is_in(module, trusted) for used in all_used}
+    assert ("automata",) in used
+    assert [module for module in used if not is_in(module, allowed)] == []

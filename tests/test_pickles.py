@@ -63,3 +63,14 @@ def test_pickles_of_rules_open():
     stored = pickle.loads((Path(__file__).parent / "data/pickles/0.1-rules.pickle").read_bytes())
     assert (stored, repr(stored)) == (rules_of_0_1(), repr(rules_of_0_1()))
     assert b"nimgames._" not in pickle.dumps(stored)
+
+
+def theorems_of_0_1():
+    rule = ng.Rule("n -> n - 1; n - 2")
+    return [ng.Wythoff().theorem(misere=True), rule.prove("n % 3 == 0"), rule.prove("n == 0"), ng.sweep([rule])]
+
+
+def test_pickles_of_theorems_open():
+    stored = pickle.loads((Path(__file__).parent / "data/pickles/0.1-theorems.pickle").read_bytes())
+    assert (stored, repr(stored)) == (theorems_of_0_1(), repr(theorems_of_0_1()))
+    assert b"nimgames._" not in pickle.dumps(stored)

@@ -83,6 +83,7 @@ impl Automaton {
     /// has listed `patience` nodes, it leaves out those that are covered, which changes the time and not the result.
     ///
     /// The hidden number may be longer than the others. So it starts from every state that zeros on the others can reach.
+    #[expect(clippy::borrowed_box, reason = "a box is what the machine remembers")]
     pub(super) fn project(&self, hidden: usize, mut patience: u128, control: &Control) -> Result<Self> {
         let (levels, dead, full) = (self.layers.len(), self.sink(false), self.sink(true));
         let mut is_listed = vec![false; (0..levels).map(|level| self.nodes(level)).max().unwrap_or(0)];

@@ -265,6 +265,13 @@ proptest! {
 }
 
 #[test]
+fn a_cone_between_two_slopes_is_split_into_free_ones() {
+    for condition in ["l <= k <= 3 * l", "2 * l <= 3 * k and k < 2 * l + 2", "abs(2 * k - 3 * l) < 3"] {
+        assert!(check(&format!("a, b -> a - k, b - l if {condition}; a - 1, b"), &[13, 13], 14, false, 256));
+    }
+}
+
+#[test]
 fn rows_of_many_words_and_values_past_one_word() {
     let rules = [
         "a, b -> a - k, b; a, b - k; a - k, b - k if k % 2 == 0",

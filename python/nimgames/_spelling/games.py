@@ -44,13 +44,13 @@ def parse_game(text: str) -> Game:
 
 
 def is_rule(game: object) -> bool:
-    """Whether it is a Rule, or text that names one or has the arrow of one."""
+    """Whether it is a game that is one rule, as Wythoff's is, or text that names one or has the arrow of one."""
     if not isinstance(game, str):
-        return isinstance(game, Rule)
+        return isinstance(game, Game) and game._is_one_rule()
     if _RULE.search(game):
         return True
     with contextlib.suppress(ValueError):
-        return not is_code(game.strip()) and isinstance(parse_game(game), Rule)
+        return not is_code(game.strip()) and is_rule(parse_game(game))
     return False
 
 

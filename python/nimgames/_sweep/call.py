@@ -12,7 +12,6 @@ from nimgames._game import Game
 from nimgames._heap import HeapGame
 from nimgames._integers import WORD_MAX, integer
 from nimgames._progress import Progress, Reporter
-from nimgames._rule import Rule
 from nimgames._signals import unwinding_on_sigterm
 from nimgames._sweep.checkpoint import Key, storing
 from nimgames._sweep.rows import RuleRow, Sweep, SweepRow
@@ -25,7 +24,7 @@ MAX_GAMES = 1 << 22
 
 
 def sweep(
-    games: Iterable[str | HeapGame | Rule],
+    games: Iterable[str | Game],
     *,
     max_heaps: SupportsIndex | None = None,
     executor: "Executor | None" = None,
@@ -100,7 +99,7 @@ def _entry(game: object, max_heaps: int) -> _Entry:
             return _Entry(RuleRow if is_rule(game) else SweepRow, str(game), None)
     if not isinstance(game, Game):
         return _Entry(SweepRow, f"{type(game).__name__} {game!r}", None)
-    if isinstance(game, Rule):
+    if is_rule(game):
         return _Entry(RuleRow, name_of(game), (str(game), game.limits.work, game.limits.memory))
     # A function's name does not say which moves it gives.
     is_named = not isinstance(game, HeapGame) or game._heap_rules() is not None

@@ -19,9 +19,9 @@ struct Shift {
 }
 
 fn set_bits(words: &mut [u64], bits: Range<usize>) {
-    for word in bits.start / 64..bits.end.div_ceil(64) {
-        let below = |end: usize| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word).min(64) as u32);
-        words[word] |= below(bits.end) & !below(bits.start);
+    for (index, word) in words[..bits.end.div_ceil(64)].iter_mut().enumerate().skip(bits.start / 64) {
+        let below = |end: usize| !u64::MAX.unbounded_shl(end.saturating_sub(64 * index).min(64) as u32);
+        *word |= below(bits.end) & !below(bits.start);
     }
 }
 

@@ -41,7 +41,7 @@ impl Theorem {
             _ if numeration.is_base() => self.numeration(),
             (1, 1) => "the Fibonacci numeration".into(),
             _ => format!(
-                "the numeration with the place values 1, {second}, {third}, {}, ...",
+                "the numeration whose place values start 1, {second}, {third}, {}",
                 numeration.third(second, third)
             ),
         }
