@@ -70,9 +70,8 @@ def test_a_spent_pass_is_a_position_of_the_theorem():
 
 
 def test_how_theorems_read():
-    assert "(⌊nα⌋, ⌊nβ⌋) in either order, for n = 0, 1, 2, ..., with α = √2 and β = α + 2." in str(
-        ng.Wythoff(2).theorem()
-    )  # noqa: RUF001
+    pell = str(ng.Wythoff(2).theorem())
+    assert "(⌊nα⌋, ⌊nβ⌋) in either order, for n = 0, 1, 2, ..., with α = √2 and β = α + 2." in pell  # noqa: RUF001
     assert "apart from (0, 0), (1, 2), (2, 1), together with (0, 1)" in str(ng.Wythoff().theorem(misere=True))
     theorem = ng.Rule(MARK).theorem()
     assert (theorem.formula, repr(theorem)) == (None, f"<Theorem: {theorem.states} states in base 2>")
@@ -189,18 +188,25 @@ def test_prove_and_check_on_the_command_line(nimgames, tmp_path):
     assert (none.exit_code, "raise --work" in none.stdout) == (1, True)
 
 
-FAMILY = [ng.Rule("n -> n - 1; n - 2"), ng.Rule("n -> n - 1; n - 2").with_pass(), MARK, "wythoff:2", "0.77", SQUARES]
+FAMILY = [
+    ng.Rule("n -> n - 1; n - 2"),
+    ng.Rule("n -> n - 1; n - 2").with_pass(),
+    MARK,
+    "circular-nim:5,2",
+    "0.77",
+    SQUARES,
+]
 
 
 def test_a_sweep_of_rules_has_their_theorems_on_threads_and_on_processes():
     rows = ng.sweep(FAMILY, max_heaps=1000)
     assert [row.proved for row in rows] == [True] * 5 + [False]
     assert [row.formula for row in rows[:3]] == ["n % 3 == 0", FAMILY[1].theorem().formula, None]
-    assert (rows[3].states, rows[4], rows[5].error[:10]) == (10, ng.sweep(["0.77"], max_heaps=1000)[0], "RulesError")
+    assert (rows[3].states, rows[4], rows[5].error[:10]) == (22, ng.sweep(["0.77"], max_heaps=1000)[0], "RulesError")
     with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert ng.sweep(FAMILY, max_heaps=1000, executor=pool) == rows
     assert pickle.loads(pickle.dumps(rows)) == rows
-    assert [row["states"] for row in csv.DictReader(io.StringIO(rows.to_csv()))][3:] == ["10", "", ""]
+    assert [row["states"] for row in csv.DictReader(io.StringIO(rows.to_csv()))][3:] == ["22", "", ""]
     assert rows.to_pandas()["formula"][0] == "n % 3 == 0"
 
 
@@ -219,9 +225,9 @@ def test_a_stored_sweep_of_rules_opens_and_a_row_keeps_to_its_limits(tmp_path):
 
 
 def test_the_command_line_sweeps_a_list_of_rules_and_reads_its_own_output(nimgames, tmp_path):
-    (tmp_path / "rules.txt").write_text(f"# Mine\n{MARK}\na, b -> a - k, b; a, b - k\nwythoff\n")
+    (tmp_path / "rules.txt").write_text(f"# Mine\n{MARK}\na, b -> a - k, b; a, b - k\ncircular-nim:5,2\n")
     assert nimgames("sweep", "--from", "rules.txt", "-o", "first.csv").returncode == 0
     assert nimgames("sweep", "--from", "first.csv", "-o", "second.csv").returncode == 0
     text = (tmp_path / "second.csv").read_text()
     assert text == (tmp_path / "first.csv").read_text()
-    assert [row["states"] for row in csv.DictReader(io.StringIO(text))][1:] == ["2", "8"]
+    assert [row["states"] for row in csv.DictReader(io.StringIO(text))][1:] == ["2", "22"]

@@ -51,15 +51,8 @@ class ProvingGame(TabledGame):
         proved = self._rule_to_prove(heaps)._theorem(flag(misere, "misere"), progress)
         return None if proved is None else theorem_of(proved)
 
-    def _fixed_heaps(self) -> int | None:
-        return len(rule[1]) if (rule := self._rule()) else 2 if self._position_shape is Shape.TWO_HEAPS else None
-
-    def _is_one_rule(self) -> bool:
-        """Whether it can be proved with no count of heaps."""
-        return (heaps := self._fixed_heaps()) is not None and self._as_rule(heaps) is not None
-
     def _rule_to_prove(self, heaps: SupportsIndex | None) -> Any:
-        fixed = self._fixed_heaps()
+        fixed = len(rule[1]) if (rule := self._rule()) else 2 if self._position_shape is Shape.TWO_HEAPS else None
         count = fixed if heaps is None else integer(heaps, "heaps", 1)
         if fixed is not None and count != fixed:
             raise ValueError(f"heaps must be {fixed} for {self}, or left out")

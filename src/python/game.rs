@@ -18,8 +18,8 @@ use super::integers::{read_natural, write_natural, write_naturals};
 use super::misere::{Form, quotient_fields};
 use super::moves::MoveList;
 use super::package::package;
-use super::rules::{RuleBinding, RulePositions, VerdictFields};
-use super::theorems::Proved;
+use super::rules::{RuleBinding, RulePositions};
+use super::theorems::{Proved, VerdictFields};
 use crate::game::{Private, Tabulation};
 use crate::{Error, ImpartialGame, Limits, Outcome, Period, Unfinished};
 

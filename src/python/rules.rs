@@ -1,4 +1,4 @@
-//! What only rules have: their positions, their tables and their theorems.
+//! What only rules have: their positions and their tables.
 
 use num_bigint::BigUint;
 use numpy::PyArray1;
@@ -10,14 +10,11 @@ use super::integers::{write_natural, write_naturals};
 use super::package::package;
 use super::queries::Binding;
 use super::shapes::{Input, Played, Shape};
-use super::theorems::Proved;
 use crate::game::Tabulation;
 use crate::rule::Cells;
-use crate::{Limits, Outcome, Rule};
+use crate::{Limits, Rule};
 
 type Object<'py> = Bound<'py, PyAny>;
-/// The theorem, or else a counterexample and its outcome.
-pub(super) type VerdictFields<'py, O> = (Option<Proved>, Option<Object<'py>>, Option<O>);
 pub(super) type RuleBinding = Binding<Rule, RulePositions>;
 
 /// A number for each name, inside a `Passed` once the pass is spent.
@@ -61,16 +58,6 @@ impl Shape<Vec<BigUint>, ()> for RulePositions {
 }
 
 impl RuleBinding {
-    pub fn prove<'py>(&self, call: &Call<'_, 'py>, claim: &str) -> PyResult<VerdictFields<'py, Outcome>> {
-        let verdict = self.solver.run(call, "steps", |solver| solver.prove(claim))?;
-        let write = |position| self.shaped.shape.write(call.py, &Input::whole(position), None);
-        Ok((verdict.theorem.map(Proved), verdict.counterexample.map(write).transpose()?, verdict.outcome))
-    }
-
-    pub fn theorem(&self, call: &Call<'_, '_>) -> PyResult<Option<Proved>> {
-        Ok(self.solver.run(call, "steps", |solver| solver.theorem())?.map(Proved))
-    }
-
     /// A flat array.
     pub fn table<'py>(&self, call: &Call<'_, 'py>, sides: &[usize], what: Tabulation) -> PyResult<Object<'py>> {
         Ok(match self.solver.run(call, "cells", |solver| solver.rule_table(sides, what))? {

@@ -1,15 +1,18 @@
-//! The native part of `nimgames.Theorem`.
+//! The native part of `nimgames.Theorem`, and the calls that make one.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
 use super::call::Call;
-use super::rules::read_numbers;
+use super::rules::{RuleBinding, read_numbers};
+use super::shapes::{Input, Shape};
 use crate::automata::Transition;
-use crate::{Control, Limits, Play, Result, Theorem};
+use crate::{Control, Limits, Outcome, Play, Result, Theorem};
 
 type Object<'py> = Bound<'py, PyAny>;
+/// The theorem, or else a counterexample and its outcome.
+pub(super) type VerdictFields<'py, O> = (Option<Proved>, Option<Object<'py>>, Option<O>);
 /// Memory, positions, options and work.
 type LimitFields = (u64, u64, u64, u64);
 
@@ -90,5 +93,17 @@ impl Proved {
 
     fn __str__(&self) -> String {
         self.0.to_string()
+    }
+}
+
+impl RuleBinding {
+    pub fn prove<'py>(&self, call: &Call<'_, 'py>, claim: &str) -> PyResult<VerdictFields<'py, Outcome>> {
+        let verdict = self.solver.run(call, "steps", |solver| solver.prove(claim))?;
+        let write = |position| self.shaped.shape.write(call.py, &Input::whole(position), None);
+        Ok((verdict.theorem.map(Proved), verdict.counterexample.map(write).transpose()?, verdict.outcome))
+    }
+
+    pub fn theorem(&self, call: &Call<'_, '_>) -> PyResult<Option<Proved>> {
+        Ok(self.solver.run(call, "steps", |solver| solver.theorem())?.map(Proved))
     }
 }

@@ -98,7 +98,7 @@ def _with_limits(text: str, limits: dict[str, int]) -> Any:
 
 
 def _table(rows: ng.Sweep) -> str:
-    fields = rows._fields_to_show()
+    fields = rows._columns_to_show()
     values = ([getattr(row, name) for name in fields] for row in rows)
     cells = [fields, *(["-" if value is None else str(value) for value in line] for line in values)]
     widths = [min(max(map(len, column)), 30) for column in zip(*cells, strict=True)]

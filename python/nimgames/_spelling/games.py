@@ -44,9 +44,9 @@ def parse_game(text: str) -> Game:
 
 
 def is_rule(game: object) -> bool:
-    """Whether it is a game that is one rule, as Wythoff's is, or text that names one or has the arrow of one."""
+    """Whether it is a Rule, perhaps with a pass or an ending, or text that names one or has the arrow of one."""
     if not isinstance(game, str):
-        return isinstance(game, Game) and game._is_one_rule()
+        return isinstance(game, Game) and game._rule() is not None
     if _RULE.search(game):
         return True
     with contextlib.suppress(ValueError):

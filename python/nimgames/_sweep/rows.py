@@ -99,18 +99,18 @@ class Sweep(Sequence[SweepRow]):
         return Sweep, (self._rows,)
 
     @property
-    def _fields(self) -> tuple[str, ...]:
+    def _columns(self) -> tuple[str, ...]:
         return RULE_FIELDS if any(isinstance(row, RuleRow) for row in self._rows) else FIELDS
 
-    def _fields_to_show(self) -> tuple[str, ...]:
+    def _columns_to_show(self) -> tuple[str, ...]:
         """Rules alone have no use for the columns of periods."""
         only_rules = self._rows and all(isinstance(row, RuleRow) for row in self._rows)
-        return ("code", "proved", "formula", "states", "error") if only_rules else self._fields
+        return ("code", "proved", "formula", "states", "error") if only_rules else self._columns
 
     def _repr_html_(self) -> str:
         from nimgames._display import html
 
-        fields = self._fields_to_show()
+        fields = self._columns_to_show()
         shown = ([getattr(row, name) for name in fields] for row in self[:_ROWS_SHOWN])
         hidden = len(self) - _ROWS_SHOWN
         more = html.say(f"and {hidden} more, which to_pandas() shows") if hidden > 0 else ""
@@ -129,7 +129,7 @@ class Sweep(Sequence[SweepRow]):
         pandas = require("pandas", "pandas")
         kinds = {"code": "string", "error": "string", "formula": "string", "proved": "bool"}
         columns = {
-            name: pandas.array([getattr(row, name) for row in self], kinds.get(name, "Int64")) for name in self._fields
+            name: pandas.array([getattr(row, name) for row in self], kinds.get(name, "Int64")) for name in self._columns
         }
         return pandas.DataFrame(columns)  # type: ignore[no-any-return, unused-ignore]
 
@@ -144,7 +144,7 @@ class Sweep(Sequence[SweepRow]):
         """
         import csv
 
-        text, fields = io.StringIO(), self._fields
+        text, fields = io.StringIO(), self._columns
         csv.writer(text, lineterminator="\n").writerows([fields, *(_cells(row)[: len(fields)] for row in self)])
         if path is None:
             return text.getvalue()
