@@ -81,6 +81,17 @@ def test_how_theorems_read():
     assert "a &lt;= 1" in ng.Rule("a if a <= 1 -> a - 1").theorem()._repr_html_()
 
 
+def test_a_statement_says_what_its_other_names_and_its_domain_are():
+    assert "those where n != 2 * k, for some natural number k." in str(ng.Rule("n -> n").prove("n != 2 * k").theorem)
+    assert "those in the domain where a % 2 == 0." in str(ng.Rule("a, b if a < b -> a - 1, b").theorem())
+
+
+def test_a_choice_with_many_candidates_does_not_hold_up_the_hunt():
+    rule = ng.Rule("n -> n - 1 if k <= n and k & n == n")
+    rule.limits = ng.Limits(options=10**18)
+    assert rule.outcome(10**20) == "P"
+
+
 def test_a_far_position_is_answered_by_a_theorem_unasked():
     rule, n = ng.Rule("a, b -> a - k, b; a, b - k; a - k, b - k"), 10**100
     lower = (n + math.isqrt(5 * n * n)) // 2

@@ -86,7 +86,7 @@ class Theorem:
 
     @property
     def formula(self) -> str | None:
-        """A condition that holds exactly at the P-positions, if a short one was found. It has itself been proved.
+        """A claim that holds exactly at the P-positions of the domain, if a short one was found. It is proved too.
 
         >>> Nim().theorem(heaps=3).formula
         'a ^ b ^ c == 0'

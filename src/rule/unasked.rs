@@ -17,12 +17,16 @@ use crate::run::{Control, Error, Result};
 
 /// A position with no more moves than this in all of its play is searched, however large its numbers.
 const SMALL_GAME: usize = 20_000;
+/// The steps that it may take to see that, as a choice can have many candidates and few moves.
+const SMALL_GAME_STEPS: u64 = 1 << 26;
 
 impl Rule {
     /// The theorem for a position that no table holds. A rule that the prover cannot take has none, and is searched.
     pub(super) fn theorem_for(&self, position: &Position, play: Play, control: &Control) -> Result<Option<Theorem>> {
-        if self.is_small_game(position, control)? {
-            return Ok(None);
+        match control.within_work(SMALL_GAME_STEPS, || self.is_small_game(position, control)) {
+            Ok(true) => return Ok(None),
+            Ok(false) | Err(Error::Limit { .. }) => {}
+            Err(error) => return Err(error),
         }
         match self.known.lock().theorem(&self.program, self.has_pass, play, control) {
             Err(Error::Rules(_)) => Ok(None),

@@ -72,14 +72,14 @@ pub(crate) fn condition(source: &str, names: &[String]) -> Result<Condition> {
 
 /// A condition on a position, in which any other name stands for some natural number.
 pub(crate) struct Claim {
-    pub choices: usize,
+    pub choices: Vec<String>,
     pub condition: Condition,
 }
 
 pub(crate) fn claim(source: &str, names: &[String]) -> Result<Claim> {
     let mut parser = Parser { choices: Some(Vec::new()), ..Parser::new(source, names.to_vec())? };
     let condition = parser.whole_condition()?;
-    Ok(Claim { choices: parser.choices.map_or(0, |choices| choices.len()), condition })
+    Ok(Claim { choices: parser.choices.unwrap_or_default(), condition })
 }
 
 struct Term {

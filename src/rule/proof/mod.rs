@@ -73,7 +73,7 @@ pub(super) fn natural_base(syntax: &Syntax, claim: Option<(&Claim, usize)>) -> N
         (0..clause.choices.len()).filter_map(move |choice| terms::base_of(syntax.names.len() + choice, &expressions))
     });
     let of_claim = claim.into_iter().flat_map(|(claim, heaps)| {
-        (heaps..heaps + claim.choices).filter_map(|name| terms::base_of(name, &[&claim.condition.expr]))
+        (heaps..heaps + claim.choices.len()).filter_map(|name| terms::base_of(name, &[&claim.condition.expr]))
     });
     of_options.chain(of_claim).find_map(|base| Numeration::base(base.to_u8()?)).unwrap_or(Numeration::BINARY)
 }
@@ -129,12 +129,12 @@ impl Prover {
             self.domain.numeration(),
             &position_tracks(self.heaps),
             first_choice,
-            claim.choices,
+            claim.choices.len(),
             &[expr],
             control,
         );
         let mut set = terms.condition(expr)?;
-        for name in (self.heaps..self.heaps + claim.choices).filter(|&name| terms.is_exponent(name)) {
+        for name in (self.heaps..self.heaps + claim.choices.len()).filter(|&name| terms.is_exponent(name)) {
             set = set.and(&terms.range_of(name)?, control)?;
         }
         set.and(&self.domain, control)?.exists(|track| track >= first_choice, control)

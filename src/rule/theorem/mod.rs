@@ -69,7 +69,7 @@ impl Theorem {
         self.set().contains(position, control)
     }
 
-    /// A condition that holds exactly at the P-positions, if a short one was found. It has itself been proved.
+    /// A claim that holds exactly at the P-positions of the domain, if a short one was found. It has itself been proved.
     pub fn formula(&self) -> Option<&str> {
         self.formula.as_deref()
     }

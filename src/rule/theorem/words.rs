@@ -5,6 +5,7 @@ use std::fmt;
 use super::Theorem;
 use crate::automata::Transition;
 use crate::game::Play;
+use crate::rule::language::parse;
 
 /// A longer table is for the saved file.
 const MOST_TRANSITIONS: usize = 400;
@@ -19,7 +20,7 @@ impl Theorem {
         };
         let automaton = format!("an automaton of {} in {}", self.states_in_words(), self.numeration_in_words());
         let (set, means) = match (&self.formula, &self.beatty) {
-            (Some(formula), _) => (format!("those where {formula}"), format!(", with {automaton}")),
+            (Some(formula), _) => (self.formula_in_words(formula), format!(", with {automaton}")),
             (None, Some(beatty)) => (beatty.clone(), format!(", with {automaton}")),
             (None, None) => (format!("those that are accepted by {automaton}"), String::new()),
         };
@@ -27,6 +28,16 @@ impl Theorem {
             format!("In {play} play of {}{pass}, the P-positions are exactly {set}.", self.rule_text()),
             format!("This is proved for every position{means}. Play ends, as {}.", self.measure_in_words()),
         ]
+    }
+
+    fn formula_in_words(&self, formula: &str) -> String {
+        let among = if self.program.syntax.domain.is_some() { " in the domain" } else { "" };
+        let choices = match &parse::claim(formula, &self.names()).map(|claim| claim.choices).unwrap_or_default()[..] {
+            [] => String::new(),
+            [only] => format!(", for some natural number {only}"),
+            several => format!(", for some natural numbers {}", several.join(", ")),
+        };
+        format!("those{among} where {formula}{choices}")
     }
 
     fn states_in_words(&self) -> String {
