@@ -1,16 +1,18 @@
-"""Times Grundy sequences beside ogsolve, as whole processes on one thread, and compares their checksums."""
+"""Times Grundy sequences beside ogsolve, on one thread, and compares their checksums."""
 
 import argparse
 import re
 import statistics
 import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import numpy as np
 
 import nimgames as ng
 import timing
 
-SPARSE = {
+SMALL_VALUES = {
     "0.6": 2_000_000,
     "0.161": 4_000_000,
     "0.167": 8_000_000,
@@ -20,8 +22,21 @@ SPARSE = {
     "0.104": 20_000_000,
     "0.106": 20_000_000,
 }
+LARGE_VALUES = {
+    "0.564": 400_000,
+    "0.146": 400_000,
+    "0.007": 800_000,
+    "0.016": 500_000,
+    "4.007": 500_000,
+    "0.416": 1_000_000,
+    "0.744": 1_000_000,
+    "0.064": 600_000,
+}
 DENSE = {"0.007": 100_000, "0.06": 100_000}
-BACKENDS = ("avx512", "avx2", "portable")
+OPEN_CODES = Path(__file__).with_name("open-codes.txt")
+# Each open game gets the least power of two of heaps that takes the peer this long.
+PEER_SECONDS = 2.0
+SLOWER_BACKENDS = {"avx512": ["avx2", "portable"], "avx2": ["portable"], "neon": ["portable"], "portable": []}
 
 
 def checksum(code: str, heaps: int) -> int:
@@ -30,30 +45,53 @@ def checksum(code: str, heaps: int) -> int:
     return int(running.sum(dtype=np.uint16)) << 16 | int(running[-1])
 
 
-def time_peer(code: str, heaps: int, repeats: int) -> float:
-    """The best time of its two methods. A run is cut off once it cannot be the best."""
-    runs: list[timing.Run] = []
-    for method in ["rc2s", "rcs"] * repeats:
+def run_peer(code: str, heaps: int, methods: list[str]) -> timing.Run:
+    """The faster of its methods, which is moved to the front. A run is cut off once it cannot be the best."""
+    runs: dict[str, timing.Run] = {}
+    for method in methods:
         command = [timing.peer("ogsolve"), code, "-n", str(heaps - 1), "-m", method]
-        if done := timing.run(command, timeout=min(runs).seconds if runs else None):
-            runs.append(done)
-    printed = re.search(r"checksum: *([0-9A-F]+)", min(runs).output)
+        if done := timing.run(command, timeout=min(runs.values()).seconds if runs else None):
+            runs[method] = done
+    best = min(runs.values())
+    methods.sort(key=lambda method: runs.get(method) is not best)
+    return best
+
+
+def confirm(code: str, heaps: int, peer: timing.Run) -> None:
+    printed = re.search(r"checksum: *([0-9A-F]+)", peer.output)
     if not printed or int(printed[1], 16) != checksum(code, heaps):
-        sys.exit(f"the checksums of {code} differ: {min(runs).output}")
-    return min(runs).seconds
+        sys.exit(f"the checksums of {code} differ: {peer.output}")
 
 
-def compare(games: dict[str, int], backends: list[str], repeats: int) -> None:
+def time_ours(code: str, heaps: int, backend: str, repeats: int, threads: int = 1) -> float:
+    """The fastest of some calls in one process, each with a new game."""
+    call = f"ng.Octal({code!r}).sequence({heaps}, threads={threads})"
+    source = f"import numpy, timeit\nprint(min(timeit.repeat(lambda: {call}, number=1, repeat={repeats})))"
+    return float(timing.python(source, {"NIMGAMES_SIMD": backend}).output)
+
+
+def compare(games: Mapping[str, int | None], repeats: int, backends: list[str]) -> None:
+    """Where no number of heaps is given, it is doubled until the peer takes long enough."""
     timing.header("game", "heaps", "ogsolve", *backends)
     ratios = []
-    for code, heaps in games.items():
-        theirs = time_peer(code, heaps, repeats)
-        source = f"ng.Octal({code!r}).sequence({heaps}, threads=1)"
-        ours = [timing.python(source, {"NIMGAMES_SIMD": backend}, repeats).seconds for backend in backends]
-        ratios.append([theirs / seconds for seconds in ours])
-        timing.row(code, f"{heaps:,}", f"{theirs:.2f} s", *(f"{s:.2f} s, {theirs / s:.1f}x" for s in ours))
-    means = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
-    timing.row("geometric mean", "", "", *(f"{mean:.1f}x" for mean in means))
+    for code, given in games.items():
+        heaps, methods = given or 2**15, ["rc2s", "rcs"]
+        while (peer := run_peer(code, heaps, methods)).seconds < PEER_SECONDS and not given:
+            heaps *= 2
+        confirm(code, heaps, peer)
+        ours = [time_ours(code, heaps, backend, repeats) for backend in backends]
+        ratios.append([peer.seconds / seconds for seconds in ours])
+        cells = (f"{seconds:.2f} s, {peer.seconds / seconds:.1f}x" for seconds in ours)
+        timing.row(code, f"{heaps:,}", f"{peer.seconds:.2f} s", *cells)
+    for name, summary in [("geometric mean", statistics.geometric_mean), ("least", min)]:
+        timing.row(name, "", "", *(f"{summary(column):.1f}x" for column in zip(*ratios, strict=True)))
+
+
+def two_threads(repeats: int) -> None:
+    timing.header("game", "heaps", "one thread", "two threads")
+    for code, heaps in [("0.06", 300_000), ("0.146", 400_000), ("0.6", 4_000_000)]:
+        one, two = (time_ours(code, heaps, ng.simd_backend(), repeats, threads) for threads in (1, 2))
+        timing.row(code, f"{heaps:,}", f"{one:.2f} s", f"{two:.2f} s, {one / two:.2f}x")
 
 
 def scaling() -> None:
@@ -75,12 +113,24 @@ print(heaps, (time.perf_counter() - started) / (heaps - {start}) * 1e9)"""
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each program, of which the fastest counts")
-    repeats = parser.parse_args().repeats
-    # First, as a child's peak memory starts from this process's own.
-    scaling()
-    for games in (SPARSE, DENSE):
-        compare(games, list(BACKENDS[BACKENDS.index(ng.simd_backend()) :]), repeats)
+    parser.add_argument("--repeats", type=int, default=2, help="calls of nimgames, of which the fastest counts")
+    parser.add_argument("parts", nargs="*", help="of scaling, open, small, large, dense and threads; by default all")
+    arguments = parser.parse_args()
+    best, repeats = ng.simd_backend(), arguments.repeats
+    lines = [line for line in OPEN_CODES.read_text().splitlines() if not line.startswith("#")]
+    parts: dict[str, Callable[[], None]] = {
+        # First, as a child's peak memory starts from this process's own.
+        "scaling": scaling,
+        "open": lambda: compare(dict.fromkeys(" ".join(lines).split()), repeats, [best]),
+        "small": lambda: compare(SMALL_VALUES, repeats, [best, *SLOWER_BACKENDS[best]]),
+        "large": lambda: compare(LARGE_VALUES, repeats, [best]),
+        "dense": lambda: compare(DENSE, repeats, [best, *SLOWER_BACKENDS[best]]),
+        "threads": lambda: two_threads(repeats),
+    }
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    for name in arguments.parts or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

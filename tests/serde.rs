@@ -36,7 +36,8 @@ fn format_1_is_written_and_read() -> Result<()> {
     stored.holds("verdicts", (kayles.grundy(&heaps([5]))?, kayles.outcome(&heaps([5]))?, Play::Misere, Tameness::Firm));
     stored.holds("move", kayles.winning_move(&heaps([5]))?);
     stored.holds("period", kayles.period(None)?);
-    stored.holds("survey", kayles.survey(10, None)?);
+    assert_eq!(from_value::<Survey>(stored.0["survey"].clone()).unwrap(), kayles.survey(10, None)?);
+    Fixture(serde_json::from_str(include_str!("data/serde/2.json")).unwrap()).holds("survey", kayles.survey(10, None)?);
     stored.holds("genus", kayles.genus(&heaps([5]))?);
     stored.holds("form", kayles.misere_form(&heaps([5]))?);
     stored.holds("quotient", Solver::new(Octal::new("0.75")?).misere_quotient(None)?);

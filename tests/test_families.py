@@ -261,7 +261,7 @@ def test_the_same_rules_are_equal_however_they_are_made():
         (ng.AllBut, 3, TypeError, "collection"),
         (lambda amounts: ng.Subtraction(lambda: amounts).grundy(9), [3, 2], ng.RulesError, "2 follows 3"),
         (lambda code: ng.TakeAndBreak(code).options(500), "0.*", ng.LimitError, "moves to list"),
-        (lambda code: ng.TakeAndBreak(code).options(10**30), "0.[1]", ng.LimitError, "amounts"),
+        (lambda code: ng.TakeAndBreak(code).options(10**30), "0.[4=]", ng.LimitError, "amounts"),
         (lambda code: ng.TakeAndBreak(code).options(10**30), "0.{2+}=", ng.LimitError, "equal heaps"),
         (ng.guess_period, [1.5] * 9, TypeError, "float"),
     ],

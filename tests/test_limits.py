@@ -97,7 +97,7 @@ def test_a_search_that_cannot_end_is_refused_after_its_first_options(query):
 
 
 @pytest.mark.parametrize(
-    "game", [ng.Subtraction("squares"), ng.Subtraction("primes"), ng.GrundysGame(), ng.TakeAndBreak("0.{2+}")]
+    "game", [ng.Subtraction("squares"), ng.Subtraction("primes"), ng.TakeAndBreak("0.[4!]"), ng.TakeAndBreak("0.{2+}")]
 )
 def test_no_hunt_starts_without_a_theorem(game):
     assert game.period() is None

@@ -130,7 +130,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_and_left_alone(tmp_path):
     cases += [(good[:i] + bytes([good[i] ^ 4]) + good[i + 1 :], "the checkpoint") for i in range(len(good))]
     cases += [(good + b"\n", "longer"), (b"0 0\n1 0\n", "not a checkpoint"), (good.replace(b"\r\n", b"\n"), "not a")]
     cases += [
-        (with_checksum(good[:12] + b"\2" + good[13:]), "newer"),
+        (with_checksum(good[:12] + b"\3" + good[13:]), "newer"),
         (with_checksum(good[:16] + b"\2" + good[17:]), "survey"),
     ]
     for data, words in cases:
@@ -174,11 +174,32 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "code", "heaps"), [("whole", "0.6", 5000), ("gap", "0.167", 700_000), ("period", "0.29", 500)]
+    ("name", "code", "heaps"),
+    [
+        ("1-whole", "0.6", 5000),
+        ("1-gap", "0.167", 700_000),
+        ("1-period", "0.29", 500),
+        ("2-preperiod", "0.354", 10_400_000),
+        ("2-pass", "0.3154", 88_232),
+    ],
 )
-def test_checkpoints_of_format_1_open(name, code, heaps, tmp_path):
+def test_stored_checkpoints_open(name, code, heaps, tmp_path):
     """Add files to data/checkpoints, and never change one."""
-    path = Path(shutil.copy(DATA / f"checkpoints/1-{name}.ckpt", tmp_path))
+    path = Path(shutil.copy(DATA / f"checkpoints/{name}.ckpt", tmp_path))
     assert heaps // 2 < heaps_in(path) <= heaps
     game = ng.TakeAndBreak(code)
     assert game.survey(3 * heaps, checkpoint=path) == game.survey(3 * heaps)
+
+
+@pytest.mark.parametrize("code", ["0.6", "0.104", "0.77", "0.6[1]", "4!.0", "0.06"])
+def test_the_rare_heaps_are_those_of_the_space(code):
+    game = ng.TakeAndBreak(code)
+    found, values = game.survey(30_000), game.sequence(30_000).tolist()
+    mask, parity = found.sparse_space[:2]
+    is_rare = [((value & mask).bit_count() % 2 == 0) != (heap % 2 == parity) for heap, value in enumerate(values)]
+    assert found.rare_heaps.tolist() == [heap for heap in range(1, 30_000) if is_rare[heap]]
+
+
+def test_rare_heaps_that_are_countless_or_have_no_space_are_not_listed():
+    assert ng.Octal("0.07").survey(10**15).sparse_space.rare_heaps > 2**22
+    assert ng.Octal("0.07").survey(10**15).rare_heaps is ng.Nim().survey(10).rare_heaps is None

@@ -110,10 +110,10 @@ class HeapGame(CatalogueGame, shape=Shape.HEAPS):
         """
         count, path = integer(n, "n"), None if checkpoint is None else os.fsdecode(checkpoint)
         with unwinding_on_sigterm(path is not None):
-            histogram, records, period, space = self._survey(
+            histogram, records, period, space, rare = self._survey(
                 min(count, WORD_MAX), path, _thread_count(threads), progress
             )
-        return Survey(count, histogram, records, period and Period(*period), space and SparseSpace(*space))
+        return Survey(count, histogram, records, period and Period(*period), space and SparseSpace(*space), rare)
 
     def misere_quotient(self, through_heap: SupportsIndex | None = None, *, progress: Progress = None) -> Quotient:
         """The misère quotient of the heaps up to and including one, or of all.

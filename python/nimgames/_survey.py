@@ -31,9 +31,12 @@ class Survey:
 
     `histogram` counts the heaps of each value, and `records` has the first heap of each new maximum, with its value.
     `period` is one that a theorem proves. `sparse_space` is None unless the vector engine splits the game's heaps.
+    `rare_heaps` lists the rare heaps of that space, from heap 1. It is None with no space, or more than 2^22 of them.
 
     >>> Kayles().survey(100).histogram
     array([ 1, 24, 22,  4, 19,  1,  4, 14, 11])
+    >>> Officers().survey(100_000).rare_heaps[-3:]
+    array([17544, 18833, 20627])
     """
 
     heaps: int
@@ -41,6 +44,8 @@ class Survey:
     records: list[tuple[int, int]]
     period: Period | None
     sparse_space: SparseSpace | None
+    # A survey that an earlier release pickled has none, so equality leaves it out.
+    rare_heaps: "NDArray[np.int64] | None" = None
 
     def _key(self) -> tuple[Any, ...]:
         return self.heaps, self.histogram.tobytes(), tuple(self.records), self.period, self.sparse_space

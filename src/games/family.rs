@@ -43,7 +43,7 @@ impl Family {
             (true, 0) => Self::of_amounts(notation.amounts_where(false)),
             (true, 1) => Self::of_all_but(notation.amounts_where(true)),
             _ if notation.to_string() == Lasker::CODE => Self::Lasker,
-            _ => match notation.as_code() {
+            _ => match notation.as_code().filter(|code| code.turn() == 0) {
                 Some(code) => Self::Engine(Tabulated::new(code).into()),
                 None => Self::General(Tabulated::new(General::new(notation)).into()),
             },

@@ -1,6 +1,6 @@
 //! Sets of values that are marked a byte at a time, as that is a plain store.
 
-use crate::vector::Cell;
+use crate::vector::{Cell, Portable, Simd};
 
 /// Flags the XOR of the first of `left` with the last of `right`, and so on. The flags number a power of two.
 pub(super) fn mark_pairs<C: Cell>(left: &[C], right: &[C], flags: &mut [u8]) {
@@ -21,7 +21,5 @@ pub(super) fn mark_pairs<C: Cell>(left: &[C], right: &[C], flags: &mut [u8]) {
 /// The flags as bits.
 #[inline]
 pub(super) fn gather(flags: &[u8; 64]) -> u64 {
-    // The product gathers the low bits of eight bytes in its top byte.
-    let byte = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|index| byte(flags.as_chunks().0[index])))
+    Portable.flagged(flags)
 }

@@ -9,7 +9,7 @@ const PIECE: usize = 1 << 16;
 /// The rare heaps in the best space, or none if there are more than `most`. Heap 0 is left out.
 pub(crate) fn rare_heaps(code: &Code, values: &[u32], most: usize, control: &Control) -> Result<Vec<usize>> {
     let (mut counts, mut rare) = (Vec::new(), Vec::new());
-    if code.splits().is_empty() {
+    if !code.has_spaces() {
         return Ok(rare);
     }
     for_each(values, control, |heap, value| {

@@ -9,7 +9,7 @@ use num_traits::{CheckedSub, ToPrimitive, Zero};
 use super::code::Code;
 use super::engine::Engine;
 use super::moves::{HeapOptions, push_options_if};
-use super::period::Period;
+use super::period::{Criterion, Period};
 use super::values::Values;
 use crate::run::{Control, Error, Limit, Result, brief};
 
@@ -22,7 +22,7 @@ pub(crate) trait Recurrence {
     /// No heap takes fewer steps than this.
     const LEAST_STEPS: u64 = 1;
 
-    /// Appends at least one value and stops at or before `target`, for which `values` has room. Returns the steps.
+    /// Gets on with the values, up to `target` at most, for which `values` has room. Returns the steps.
     fn advance(&self, work: &mut Self::Work, values: &mut Values, target: usize, control: &Control) -> Result<u64>;
 
     /// The period, if a theorem proves one from these values.
@@ -31,6 +31,11 @@ pub(crate) trait Recurrence {
     /// False if no theorem applies to these rules, so that no values can prove a period.
     fn has_theorem(&self) -> bool {
         true
+    }
+
+    /// The theorem that applies, if these are the rules of a code.
+    fn criterion(&self) -> Option<Criterion> {
+        None
     }
 
     fn bytes(work: &Self::Work) -> usize;

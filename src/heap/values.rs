@@ -26,6 +26,19 @@ macro_rules! with_cells {
 }
 pub(crate) use with_cells;
 
+/// The values of the heaps just before `end`: enough of a sparse game to generate the next ones.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub end: usize,
+    pub values: Vec<u16>,
+}
+
+impl Window {
+    pub fn start(&self) -> usize {
+        self.end - self.values.len()
+    }
+}
+
 /// The values of heaps `0..len`, but for one gap that a survey may drop. The storage widens before a larger value goes in.
 #[derive(Debug)]
 pub(crate) struct Values {
@@ -33,11 +46,13 @@ pub(crate) struct Values {
     /// The OR of every value that has been stored.
     bits: u32,
     gap: Range<usize>,
+    /// In increasing order. Dropped heaps are generated again from the nearest.
+    pub windows: Vec<Window>,
 }
 
 impl Default for Values {
     fn default() -> Self {
-        Self { cells: Cells::U8(Vec::new()), bits: 0, gap: 0..0 }
+        Self { cells: Cells::U8(Vec::new()), bits: 0, gap: 0..0, windows: Vec::new() }
     }
 }
 
@@ -85,6 +100,7 @@ impl Values {
 
     pub fn bytes(&self) -> usize {
         with_cells!(&self.cells, cells => allocated(cells))
+            + self.windows.first().map_or(0, |first| self.windows.len() * allocated(&first.values))
     }
 
     #[inline]

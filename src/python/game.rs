@@ -282,7 +282,8 @@ impl Game {
         })?;
         let histogram = PyArray1::from_iter(this.py(), found.histogram.into_iter().map(u64::cast_signed));
         let space = found.sparse_space.map(|space| (space.mask, space.parity, space.rare_heaps, space.last_rare_heap));
-        (histogram, found.records, found.period.map(period_fields), space).into_pyobject(this.py())
+        let rare = found.rare_heaps.map(|rare| PyArray1::from_iter(this.py(), rare.into_iter().map(u64::cast_signed)));
+        (histogram, found.records, found.period.map(period_fields), space, rare).into_pyobject(this.py())
     }
 
     fn _largest_value<'py>(this: &This<'py>, count: u64, progress: Option<&Object<'py>>) -> PyResult<Option<u64>> {

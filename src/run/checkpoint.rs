@@ -12,7 +12,7 @@ use super::lock::{Attempt, Lock};
 
 /// The line ends and the high byte show when a file has been through a text-mode copy.
 const MAGIC: &[u8; 12] = b"\x89nimgames\r\n\n";
-const VERSION: u32 = 1;
+const NEWEST_FORMAT: u32 = 2;
 const HEADER: usize = MAGIC.len() + 16;
 const INTERVAL: Duration = Duration::from_secs(3);
 /// The run takes at least this many times as long as its saves.
@@ -26,12 +26,24 @@ pub(crate) enum Kind {
     Sweep = 2,
 }
 
+impl Kind {
+    /// The format in which it is written. All earlier ones are read.
+    fn format(self) -> u32 {
+        match self {
+            Self::Survey => NEWEST_FORMAT,
+            Self::Sweep => 1,
+        }
+    }
+}
+
 /// Holds the lock for as long as it lives.
 pub(crate) struct Checkpoint {
     /// As the user gave it, for messages.
     shown: PathBuf,
     path: PathBuf,
     kind: Kind,
+    /// That of the contents that were last read.
+    format: u32,
     /// `None` on a file system that has no locks.
     lock: Option<Lock>,
     due: Instant,
@@ -69,15 +81,19 @@ impl Checkpoint {
                 None
             }
         };
-        Ok(Self { shown: shown.into(), path, kind, lock, due: Instant::now() + INTERVAL })
+        Ok(Self { shown: shown.into(), path, kind, format: kind.format(), lock, due: Instant::now() + INTERVAL })
     }
 
     pub fn refuse(&self, why: &str) -> Error {
         refusal(&self.shown, why)
     }
 
+    pub fn format(&self) -> u32 {
+        self.format
+    }
+
     /// The contents, or `None` if there is no file yet.
-    pub fn read(&self, control: &Control) -> Result<Option<Vec<u8>>> {
+    pub fn read(&mut self, control: &Control) -> Result<Option<Vec<u8>>> {
         let failed = |source| Error::File { path: self.shown.clone(), source };
         let mut file = match File::open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -96,9 +112,9 @@ impl Checkpoint {
                 "is cut short"
             }));
         };
-        if tags as u32 > VERSION {
+        if tags as u32 > NEWEST_FORMAT {
             return Err(self.refuse(&format!(
-                "is newer than this nimgames: it has format {}, and this reads up to {VERSION}",
+                "is newer than this nimgames: it has format {}, and this reads up to {NEWEST_FORMAT}",
                 tags as u32
             )));
         }
@@ -113,6 +129,7 @@ impl Checkpoint {
         if checksum(&[&header, &contents]) != stored || tags as u32 == 0 {
             return Err(self.refuse("is damaged: its checksum does not match"));
         }
+        self.format = tags as u32;
         match (tags >> 32 == self.kind as u64, self.kind) {
             (true, _) => Ok(Some(contents)),
             (false, Kind::Survey) => Err(self.refuse("does not belong to a survey")),
@@ -135,7 +152,8 @@ impl Checkpoint {
         };
         let len = pieces.iter().map(|piece| piece.len() as u64).sum::<u64>();
         let header =
-            [&MAGIC[..], &VERSION.to_le_bytes(), &(self.kind as u32).to_le_bytes(), &len.to_le_bytes()].concat();
+            [&MAGIC[..], &self.kind.format().to_le_bytes(), &(self.kind as u32).to_le_bytes(), &len.to_le_bytes()]
+                .concat();
         let pieces = [&[&header[..]], pieces].concat();
         let sum = checksum(&pieces);
         replace(&self.path, &partial, &[&pieces[..], &[&sum[..]]].concat())

@@ -20,4 +20,6 @@ pub(crate) use ledger::Shortage;
 pub use limits::Limits;
 pub(crate) use memo::{Memo, reserve_entry};
 pub(crate) use store::Store;
+pub(crate) use tuning::EnginePath;
+#[cfg(test)]
 pub(crate) use tuning::Tuning;

@@ -1,5 +1,13 @@
 //! The sizes at which the engine changes its method. They never change a value.
 
+/// The ways in which the engine of Grundy sequences can work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EnginePath {
+    Dense,
+    Guided,
+    Sparse,
+}
+
 /// Tests choose small ones, so that a short run reaches the code that a run of hours does.
 #[derive(Clone, Copy)]
 pub(crate) struct Tuning {
@@ -9,8 +17,8 @@ pub(crate) struct Tuning {
     pub steps_for_threads: u64,
     /// How many heaps back a witness may reach at first. That grows if too much is left to scans.
     pub first_reach: usize,
-    /// Whether the sparse path is taken wherever it is valid, however slow.
-    pub always_sparse: bool,
+    /// A path that is taken wherever it is valid, however slow.
+    pub forced: Option<EnginePath>,
     /// A survey of a sparse game keeps at least this many of its first values, and of its last.
     pub kept_values: usize,
     /// The splits that one pass over the dropped heaps serves. They take four bytes each.
@@ -25,7 +33,7 @@ impl Default for Tuning {
             calm_heaps: 1 << 17,
             steps_for_threads: 1 << 20,
             first_reach: 1 << 16,
-            always_sparse: false,
+            forced: None,
             kept_values: 1 << 22,
             splits_per_pass: 1 << 25,
             slab_cells: (256, 1 << 14),

@@ -170,6 +170,54 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn zip(self, a: Self::Words, b: Self::Words) -> [Self::Words; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            [
+                [_mm256_unpacklo_epi16(a[0], b[0]), _mm256_unpacklo_epi16(a[1], b[1])],
+                [_mm256_unpackhi_epi16(a[0], b[0]), _mm256_unpackhi_epi16(a[1], b[1])],
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn flagged(self, flags: &[u8; 64]) -> u64 {
+        let [low, high]: Self::Words = cast(*flags);
+        // SAFETY: `self` proves AVX2.
+        cast(unsafe {
+            [_mm256_movemask_epi8(_mm256_slli_epi16::<7>(low)), _mm256_movemask_epi8(_mm256_slli_epi16::<7>(high))]
+        })
+    }
+
+    #[inline(always)]
+    fn members<const WORDS: usize>(self, set: &[u64; WORDS], numbers: &[u16; 64]) -> u64 {
+        let mut missed = [0; 2];
+        for (missed, [low, high]) in missed.iter_mut().zip(cast::<_, [[__m256i; 2]; 2]>(*numbers)) {
+            // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
+            *missed = unsafe {
+                let (end, zero) = (_mm256_set1_epi16(64 * WORDS as i16), _mm256_setzero_si256());
+                let (low, high) = (_mm256_min_epu16(low, end), _mm256_min_epu16(high, end));
+                // A shuffle gives zero for a negative index. So a byte takes in its own row of sixteen and all earlier
+                // ones, and as each row is taken with the one before it, those cancel.
+                let mut index = _mm256_packus_epi16(_mm256_srli_epi16::<3>(low), _mm256_srli_epi16::<3>(high));
+                let (mut byte, mut earlier) = (zero, zero);
+                for &row in set.as_chunks::<2>().0 {
+                    let row = _mm256_broadcastsi128_si256(cast(row));
+                    byte = _mm256_xor_si256(byte, _mm256_shuffle_epi8(_mm256_xor_si256(row, earlier), index));
+                    (index, earlier) = (_mm256_sub_epi8(index, _mm256_set1_epi8(16)), row);
+                }
+                // A number past the end packs to 255, for which the shuffle gives no bit.
+                let kept = _mm256_or_si256(end, _mm256_set1_epi16(7));
+                let place = _mm256_packus_epi16(_mm256_and_si256(low, kept), _mm256_and_si256(high, kept));
+                let bit = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(rank_bits(0)), place);
+                let misses = _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), zero);
+                _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(misses))
+            };
+        }
+        !cast::<_, u64>(missed)
+    }
+
+    #[inline(always)]
     fn strike<C: Cell>(self, left: &[C; 64], right: &[C; 64], base: u32, wanted: u128) -> u128 {
         let offsets = [self.offsets(left, right, 0, base), self.offsets(left, right, 1, base)];
         let (low, high) = (self.look_up(wanted, offsets[0]), self.look_up(wanted, offsets[1]));

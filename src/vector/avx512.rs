@@ -153,6 +153,38 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn zip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        // SAFETY: `self` proves AVX-512BW.
+        unsafe { [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)] }
+    }
+
+    #[inline(always)]
+    fn flagged(self, flags: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX-512BW.
+        unsafe { _mm512_test_epi8_mask(cast(*flags), cast(*flags)) }
+    }
+
+    #[inline(always)]
+    fn members<const WORDS: usize>(self, set: &[u64; WORDS], numbers: &[u16; 64]) -> u64 {
+        let [low, high]: [__m512i; 2] = cast::<[u64; 16], _>(std::array::from_fn(|word| set[word % WORDS]));
+        let mut found = [0u32; 2];
+        for (found, numbers) in found.iter_mut().zip(cast::<_, [__m512i; 2]>(*numbers)) {
+            // SAFETY: `self` proves AVX-512F and BW, and these intrinsics touch no memory.
+            *found = unsafe {
+                let index = _mm512_srli_epi16::<4>(numbers);
+                let sixteen = match WORDS {
+                    16 => _mm512_permutex2var_epi16(low, index, high),
+                    _ => _mm512_permutexvar_epi16(index, low),
+                };
+                // A number past the end keeps a high bit, and a shift by that much leaves nothing.
+                let place = _mm512_and_si512(numbers, _mm512_set1_epi16(!(64 * WORDS as i16 - 16)));
+                _mm512_test_epi16_mask(sixteen, _mm512_sllv_epi16(_mm512_set1_epi16(1), place))
+            };
+        }
+        u64::from(found[1]) << 32 | u64::from(found[0])
+    }
+
+    #[inline(always)]
     fn strike<C: Cell>(self, left: &[C; 64], right: &[C; 64], base: u32, wanted: u128) -> u128 {
         // SAFETY: `self` proves AVX-512F and BW, and these intrinsics touch no memory.
         unsafe {

@@ -6,9 +6,13 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
 
 use std::sync::LazyLock;
+
+pub(crate) use portable::Portable;
 
 use crate::run::{Error, Result, brief};
 
@@ -28,8 +32,10 @@ pub(crate) trait Simd: Copy {
     /// How many `Words` fit in the registers with room to spare.
     const ACCUMULATORS: usize;
 
-    /// How many ranks one byte can stand for: 16 with a byte shuffle to decode it, or else 8.
-    const RANKS_PER_BYTE: usize = 16;
+    /// Whether a vector of indices can look up a small table at once. Without that, [`Self::members`] is slow.
+    const HAS_SHUFFLE: bool = true;
+    /// How many ranks one byte can stand for: 16 with a shuffle to decode it, or else 8.
+    const RANKS_PER_BYTE: usize = if Self::HAS_SHUFFLE { 16 } else { 8 };
     /// The byte that stands for none of them.
     const NO_RANK_BYTE: u8 = 0x80;
 
@@ -59,6 +65,13 @@ pub(crate) trait Simd: Copy {
     fn one_hot(self, numbers: &[u16; 16], mask: u32) -> Self::Words;
     fn is_all_ones(self, words: Self::Words) -> bool;
 
+    /// Within each sixteen bytes, takes 16-bit numbers from `a` and `b` in turn: their first halves, and their second.
+    fn zip(self, a: Self::Words, b: Self::Words) -> [Self::Words; 2];
+    /// Bit `i` is `flags[i]`, which is 0 or 1.
+    fn flagged(self, flags: &[u8; 64]) -> u64;
+    /// Bit `i` says whether `set`, of 4, 8 or 16 words, has bit `numbers[i]`. A number past its end is no member.
+    fn members<const WORDS: usize>(self, set: &[u64; WORDS], numbers: &[u16; 64]) -> u64;
+
     /// Clears from `wanted` bit `(left[i] ^ right[63 - i]) - base` for every `i` that puts it in `0..128`.
     ///
     /// `base` is a multiple of 128 that fits `C`.
@@ -78,6 +91,8 @@ pub(crate) enum Backend {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
     Portable,
 }
 
@@ -91,6 +106,8 @@ impl Backend {
             avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Some(Self::Neon),
             Some(Self::Portable),
         ];
         all.into_iter().flatten().collect()
@@ -118,6 +135,8 @@ impl Backend {
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon => "neon",
             Self::Portable => "portable",
         }
     }
@@ -129,12 +148,14 @@ impl Backend {
             Self::Avx512(simd) => simd.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(simd) => simd.run(kernel),
-            Self::Portable => kernel.run(portable::Portable),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon => kernel.run(neon::Neon),
+            Self::Portable => kernel.run(Portable),
         }
     }
 }
 
-/// The instruction set in use: `"avx512"`, `"avx2"` or `"portable"`.
+/// The instruction set in use: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.
 ///
 /// It is the fastest that the processor has, unless the environment variable `NIMGAMES_SIMD` names another.
 ///
@@ -146,9 +167,9 @@ pub fn simd_backend() -> Result<&'static str> {
 }
 
 /// The table with which a byte shuffle does [`Simd::decode_ranks`].
-#[cfg(target_arch = "x86_64")]
+#[allow(dead_code, reason = "some processors have only the portable back end")]
 #[inline(always)]
-fn rank_bits(half: usize) -> std::arch::x86_64::__m128i {
+fn rank_bits<Register: bytemuck::Pod>(half: usize) -> Register {
     bytemuck::cast(0x8040_2010_0804_0201_u128 << (64 * half))
 }
 
@@ -159,8 +180,18 @@ pub(crate) fn window<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
     items[start..start + N].as_array().expect("the slice has that length")
 }
 
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Clears from `wanted` the bits that the flagged `offsets` name.
-#[cfg(target_arch = "x86_64")]
+#[allow(dead_code, reason = "some processors have only the portable back end")]
 #[inline(always)]
 fn clear_flagged(mut wanted: u128, mut flags: u64, offsets: [u8; 64]) -> u128 {
     while flags != 0 {

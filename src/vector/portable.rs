@@ -10,7 +10,7 @@ pub(crate) struct Portable;
 impl Simd for Portable {
     type Words = [u64; 8];
     const ACCUMULATORS: usize = 2;
-    const RANKS_PER_BYTE: usize = 8;
+    const HAS_SHUFFLE: bool = false;
     const NO_RANK_BYTE: u8 = 0;
 
     #[inline(always)]
@@ -81,6 +81,28 @@ impl Simd for Portable {
     #[inline(always)]
     fn is_all_ones(self, words: [u64; 8]) -> bool {
         words.into_iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
+    }
+
+    #[inline(always)]
+    fn zip(self, a: [u64; 8], b: [u64; 8]) -> [[u64; 8]; 2] {
+        let both: [[u16; 32]; 2] = bytemuck::cast([a.map(u64::to_le), b.map(u64::to_le)]);
+        let half = |half: usize| {
+            bytemuck::cast::<[u16; 32], [u64; 8]>(from_fn(|i| both[i % 2][i / 8 * 8 + 4 * half + i % 8 / 2]))
+        };
+        [half(0).map(u64::from_le), half(1).map(u64::from_le)]
+    }
+
+    #[inline(always)]
+    fn flagged(self, flags: &[u8; 64]) -> u64 {
+        // The product gathers the low bits of eight bytes in its top byte.
+        let byte = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        u64::from_le_bytes(from_fn(|index| byte(flags.as_chunks().0[index])))
+    }
+
+    #[inline(always)]
+    fn members<const WORDS: usize>(self, set: &[u64; WORDS], numbers: &[u16; 64]) -> u64 {
+        let bit = |number: u16| set.get(usize::from(number / 64)).map_or(0, |word| word >> (number % 64) & 1);
+        numbers.iter().rev().fold(0, |found, &number| found << 1 | bit(number))
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ struct WordOperations {
 }
 
 impl Kernel for WordOperations {
-    type Output = ([[u64; 8]; 9], bool);
+    type Output = ([[u64; 8]; 11], bool);
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
@@ -33,6 +33,8 @@ impl Kernel for WordOperations {
             simd.xor(words, others),
             simd.shift_left(words, counts),
             simd.shift_right(words, counts),
+            simd.zip(words, others)[0],
+            simd.zip(words, others)[1],
         ];
         (results.map(|result| simd.to_array(result)), simd.is_all_ones(words))
     }
@@ -46,6 +48,21 @@ impl<C: Cell> Kernel for Strike<C> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> u128 {
         simd.strike(&self.0, &self.1, self.2, self.3)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Members([u64; 16], [u16; 64]);
+
+impl Kernel for Members {
+    type Output = [u64; 4];
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> [u64; 4] {
+        let Self(set, numbers) = self;
+        let (four, eight): ([u64; 4], [u64; 8]) = (from_fn(|i| set[i]), from_fn(|i| set[i]));
+        let odd = simd.flagged(&numbers.map(|number| number as u8 % 2));
+        [simd.members(&four, &numbers), simd.members(&eight, &numbers), simd.members(&set, &numbers), odd]
     }
 }
 
@@ -70,6 +87,9 @@ proptest! {
         others in uniform(any::<u64>()),
         counts in uniform(prop_oneof![0u16..70, any::<u16>()]),
     ) {
+        let zipped = |word: usize, half: usize| {
+            (0..4).map(|i| ([words, others][i % 2][word] >> (32 * half + 16 * (i / 2)) & 0xFFFF) << (16 * i)).sum::<u64>()
+        };
         let expected = [
             [words[0]; 8],
             counts.map(u64::from),
@@ -80,10 +100,25 @@ proptest! {
             from_fn(|i| words[i] ^ others[i]),
             from_fn(|i| words[i].unbounded_shl(counts[i].into())),
             from_fn(|i| words[i].unbounded_shr(counts[i].into())),
+            from_fn(|i| zipped(i / 2 * 2, i % 2)),
+            from_fn(|i| zipped(i / 2 * 2 + 1, i % 2)),
         ];
         for backend in Backend::available() {
             let found = backend.run(WordOperations { words, others, counts });
             prop_assert_eq!(found, (expected, words == [u64::MAX; 8]), "{:?}", backend);
+        }
+    }
+
+    #[test]
+    fn members_and_flags_match_their_definitions(
+        set in uniform::<_, 16>(prop_oneof![any::<u64>(), Just(0), Just(u64::MAX)]),
+        numbers in uniform::<_, 64>(prop_oneof![0u16..1100, 0u16..2100, any::<u16>()]),
+    ) {
+        let bits = |has: &dyn Fn(usize) -> bool| -> u64 { (0..64).map(|i| u64::from(has(numbers[i].into())) << i).sum() };
+        let within = |end| bits(&|number| number < end && set[number / 64] >> (number % 64) & 1 == 1);
+        let expected = [within(256), within(512), within(1024), bits(&|number| number % 2 == 1)];
+        for backend in Backend::available() {
+            prop_assert_eq!(backend.run(Members(set, numbers)), expected, "{:?}", backend);
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::marks::Part;
 use super::planes::{self, Planes, SPAN};
 use super::ranks::{NO_RANK, RANK_LIMIT, Ranks};
+use crate::heap::code::Code;
 use crate::run::{Control, Result, allocated};
 use crate::vector::{Kernel, Simd, window};
 
@@ -12,12 +14,14 @@ pub(super) const BLOCK: usize = 16;
 const MAX_WORDS: usize = RANK_LIMIT / 64;
 /// With fewer far probes than this, planes cost more than they save.
 const FEWEST_FOR_PLANES: usize = 32;
+/// The rare heaps that planes serve. They keep a byte for each heap and sixteen ranks, as far back as the last of those.
+const IN_PLANES: Range<usize> = SPAN..1 << 17;
 
 /// For each heap of a block, 64 bits of the set of its options' ranks.
 type Word = [u64; BLOCK];
 
 /// A move that gives a common value: to the common heap `distance` back, beside a rare heap of this `rank`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Probe {
     distance: usize,
     rank: u64,
@@ -27,6 +31,7 @@ pub(super) struct Generator {
     /// Those that `far` does not have. Farthest first, so that a block can start before the last one is finished.
     probes: Vec<Probe>,
     far: Planes,
+    has_planes: bool,
     /// `allowed[d][r]`: the ranks below 64 that a heap of rank `r` does not rule out `d` heaps later.
     allowed: Box<[[u64; 65]; BLOCK]>,
     /// The planes, of eight ranks each, that are computed for every heap. Others are added when a heap needs them.
@@ -36,30 +41,38 @@ pub(super) struct Generator {
 }
 
 impl Generator {
-    pub fn new() -> Self {
-        let allowed = Box::new([[u64::MAX; 65]; BLOCK]);
-        Self { probes: Vec::new(), far: Planes::default(), allowed, planes: 1, rank_bound: 1 }
+    /// For a game with these rare heaps so far, which are still to be added.
+    pub fn new(code: &Code, rare: &[Part]) -> Self {
+        let (allowed, has_planes) = (Box::new([[u64::MAX; 65]; BLOCK]), is_worth_planes(code, rare));
+        Self { probes: Vec::new(), far: Planes::new(code), has_planes, allowed, planes: 1, rank_bound: 1 }
+    }
+
+    /// Whether a new generator would be faster.
+    pub fn is_outgrown(&self, code: &Code, rare: &[Part]) -> bool {
+        !self.has_planes && is_worth_planes(code, rare)
     }
 
     pub fn bytes(&self) -> usize {
         allocated(&self.probes) + self.far.bytes() + size_of_val(&*self.allowed)
     }
 
+    /// Adds the moves that split off a rare heap.
+    pub fn add_rare(&mut self, code: &Code, heap: usize, rank: u16) {
+        if self.has_planes && IN_PLANES.contains(&heap) {
+            self.far.add_rare(code, heap, rank.into());
+        } else {
+            code.splits().iter().for_each(|taken| self.add_probe(heap + taken, rank));
+        }
+    }
+
     /// Adds a move.
     pub fn add_probe(&mut self, distance: usize, rank: u16) {
-        if distance >= SPAN && !self.far.is_empty() {
-            return self.far.add_probe(distance, rank.into());
-        }
         let probe = Probe { distance, rank: rank.into() };
-        if !self.probes.contains(&probe) {
-            self.probes.insert(self.probes.partition_point(|other| other.distance > distance), probe);
+        if let Err(place) = self.probes.binary_search_by(|other| probe.cmp(other)) {
+            self.probes.insert(place, probe);
         }
         for (partner, allowed) in self.allowed.get_mut(distance).into_iter().flatten().enumerate() {
             *allowed &= !1u64.unbounded_shl(partner as u32 ^ u32::from(rank));
-        }
-        let far = self.probes.partition_point(|probe| probe.distance >= SPAN);
-        if far >= FEWEST_FOR_PLANES {
-            self.probes.drain(..far).for_each(|probe| self.far.add_probe(probe.distance, probe.rank as usize));
         }
     }
 
@@ -217,7 +230,15 @@ impl Generator {
     }
 }
 
-pub(super) fn cost(near: usize, far: usize, planes: usize) -> u64 {
+fn count_in_planes(rare: &[Part]) -> usize {
+    rare.partition_point(|part| part.heap < IN_PLANES.end) - rare.partition_point(|part| part.heap < IN_PLANES.start)
+}
+
+fn is_worth_planes(code: &Code, rare: &[Part]) -> bool {
+    count_in_planes(rare) * code.splits().len() >= FEWEST_FOR_PLANES
+}
+
+fn cost(near: usize, far: usize, planes: usize) -> u64 {
     let words = planes.div_ceil(8);
     (12 * words + near * (2 + 3 * words) / 16) as u64 + if far == 0 { 0 } else { planes::cost(far, planes) }
 }
@@ -242,12 +263,13 @@ impl Kernel for Generate<'_> {
         }
         let mut sets = [[0; BLOCK]; MAX_WORDS];
         let mut spans_needing = [0u32; RANK_LIMIT / 8 + 1];
-        for span in heaps.clone().step_by(SPAN) {
+        let served = generator.far.heaps_in_span();
+        for span in heaps.clone().step_by(served) {
             if !generator.far.is_empty() {
                 generator.far.begin_span(simd, ranks, span);
             }
             let (mut heap, mut needed) = (span, 1);
-            while heap < heaps.end.min(span + SPAN) {
+            while heap < heaps.end.min(span + served) {
                 if generator.far.computed() < needed {
                     generator.far.compute(simd, generator.planes.max(needed.div_ceil(8)));
                 }
@@ -273,7 +295,7 @@ impl Kernel for Generate<'_> {
             spans_needing[needed.div_ceil(8)] += 1;
         }
         // A plane on demand costs about twice as much, so only those that many spans need are computed for all.
-        let (many, mut spans) = (heaps.len() / SPAN / 3, 0);
+        let (many, mut spans) = (heaps.len() / served / 3, 0);
         let needed_by_many = |&planes: &usize| {
             spans += spans_needing[planes] as usize;
             spans > many

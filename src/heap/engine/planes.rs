@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::ranks::{NO_RANK, RANK_LIMIT, Ranks};
+use crate::heap::code::Code;
 use crate::run::{Control, Result, allocated};
 use crate::vector::{Simd, window};
 
@@ -101,6 +102,15 @@ pub(super) struct Planes {
     unpermuted: Vec<[Bytes; 8]>,
     /// The planes of the options of the present span that are computed so far.
     options: Vec<Bytes>,
+    /// If a lane stands for a total: how many lanes after a heap's own each of its other totals is.
+    shifts: Vec<usize>,
+}
+
+/// The most by which the amounts that splitting moves take may differ, for them to share the work on a total.
+const MOST_SPREAD: usize = 16;
+
+pub(super) fn shares_totals(code: &Code) -> bool {
+    code.splits().last().is_some_and(|most| most - code.splits()[0] <= MOST_SPREAD)
 }
 
 /// About the steps that a heap takes.
@@ -109,6 +119,16 @@ pub(super) fn cost(probes: usize, planes: usize) -> u64 {
 }
 
 impl Planes {
+    pub fn new(code: &Code) -> Self {
+        let shifts = code.splits().iter().rev().skip(1).map(|taken| code.splits()[code.splits().len() - 1] - taken);
+        Self { shifts: if shares_totals(code) { shifts.collect() } else { Vec::new() }, ..Self::default() }
+    }
+
+    /// The heaps that one span serves. The last lanes of a span of totals serve only the heaps before them.
+    pub fn heaps_in_span(&self) -> usize {
+        if self.shifts.is_empty() || self.is_empty() { SPAN } else { SPAN - MOST_SPREAD }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.probes == 0
     }
@@ -125,7 +145,12 @@ impl Planes {
         self.history.iter().map(allocated).sum::<usize>() + allocated(&self.unpermuted) + 16 * self.probes
     }
 
-    pub fn add_probe(&mut self, distance: usize, rank: usize) {
+    /// Adds the moves that split off a rare heap. If lanes are totals, the one that takes most stands for all.
+    pub fn add_rare(&mut self, code: &Code, heap: usize, rank: usize) {
+        code.splits()[self.shifts.len()..].iter().for_each(|taken| self.add_probe(heap + taken, rank));
+    }
+
+    fn add_probe(&mut self, distance: usize, rank: usize) {
         self.groups.resize_with(self.groups.len().max(rank / 8 + 1), Group::default);
         self.probes += 1;
         self.reach = self.reach.max(distance);
@@ -216,6 +241,17 @@ impl Planes {
                 *bytes = to_bytes(simd, simd.or(low, swap_bits(simd, high, 4, 0x0F)));
             }
             self.options.push(plane);
+        }
+        if !self.shifts.is_empty() {
+            for plane in &mut self.options[first..] {
+                let mut totals = [0; SPAN + MOST_SPREAD];
+                totals[..SPAN].copy_from_slice(plane.0.as_flattened());
+                for &shift in &self.shifts {
+                    for (bytes, later) in plane.0.iter_mut().zip(window::<_, SPAN>(&totals, shift).as_chunks().0) {
+                        *bytes = to_bytes(simd, simd.or(simd.load(bytes), simd.load(later)));
+                    }
+                }
+            }
         }
     }
 

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::Job;
 use super::bitmaps::{Bitmaps, Lanes, TILE};
+use super::planes;
 use super::ranks::{RANK_LIMIT, Ranks};
 use super::space::Space;
 use super::target::{Check, RARE, STRIDE, Shared, Spent, Target};
-use super::witnesses::{Witness, Witnesses};
+use super::witnesses::{Candidates, Witnesses};
+use crate::heap::code::Code;
 use crate::heap::values::Values;
 use crate::run::{Result, allocated, threads};
 use crate::vector::{Kernel, Simd};
@@ -22,9 +24,14 @@ pub(super) struct Prover {
 
 impl Prover {
     /// For the heaps from `start` on, with witnesses at most `reach` back: a multiple of [`TILE`].
-    pub fn new(space: Space, reach: usize, start: usize) -> Self {
+    pub fn new(code: &Code, space: Space, reach: usize, start: usize) -> Self {
         let (bitmaps, spent) = (Bitmaps::new(reach, start), Spent { learning: 16 * reach as u64, ..Spent::default() });
-        let shared = Shared { space, small: Vec::new(), bitmaps, at_least: Vec::new(), tiles: 0 };
+        let shifts = code.splits()[1..].iter().map(|taken| taken - code.splits()[0]);
+        // A witness that splits nothing says nothing of later heaps.
+        let is_shared = planes::shares_totals(code) && code.shortens().iter().all(|&taken| space.keeps_class(taken));
+        let shifts = if is_shared { shifts.collect() } else { Vec::new() };
+        let (small, candidates, at_least) = Default::default();
+        let shared = Shared { space, small, candidates, shifts, bitmaps, at_least, tiles: 0 };
         Self { reach, shared, targets: Vec::new(), spent }
     }
 
@@ -91,7 +98,7 @@ impl Prover {
     }
 
     fn take_in(&mut self, job: Job<'_>, values: &Values, ranks: &Ranks, heaps: Range<usize>) -> Result<()> {
-        self.list_small(job, values, heaps.start)?;
+        self.list_small(job, values, ranks, heaps.start)?;
         self.shared.bitmaps.catch_up(ranks, heaps.clone());
         let rows = self.shared.bitmaps.ranks();
         while self.targets.last().is_none_or(|target| target.needed_from.iter().any(|&from| from < rows)) {
@@ -102,18 +109,22 @@ impl Prover {
     }
 
     /// Lists the small heaps anew, if the start of the sequence cut the list short and it can now be much longer.
-    fn list_small(&mut self, job: Job<'_>, values: &Values, heap: usize) -> Result<()> {
-        let (Shared { space, small, .. }, taken) = (&mut self.shared, job.code.most_taken());
+    fn list_small(&mut self, job: Job<'_>, values: &Values, ranks: &Ranks, heap: usize) -> Result<()> {
+        let (Shared { space, small, candidates, .. }, taken) = (&mut self.shared, job.code.most_taken());
         // Where equal parts are barred, a witness must be the smaller part of every split that it will serve.
         let largest = if job.code.is_octal() { heap - 1 - taken } else { (heap - 1 - taken) / 2 };
         let count = largest.min(self.reach - taken) / STRIDE * STRIDE;
         if count == small.len() || (largest < self.reach - taken && count < 2 * small.len()) {
             return Ok(());
         }
+        *candidates = Candidates::new(ranks.get(heap - count.min(8 * TILE)..heap), values.bound().div_ceil(2));
         *small = vec![RARE; count];
+        self.targets.clear();
         values.for_each(1..count + 1, job.control, |heap, value| {
             if space.is_common(heap, value) {
                 small[count - heap] = space.rank(value);
+                let distance = heap + job.code.splits()[0];
+                candidates.distances[usize::from(space.rank(value))][distance % 8].push(distance as u32);
             }
         })
     }
@@ -126,8 +137,8 @@ impl Prover {
         });
         let mut witnesses = Witnesses::default();
         for &distance in job.code.shortens().iter().filter(|&&taken| !space.keeps_class(taken)) {
-            if rank < bitmaps.ranks() && !witnesses.is_full() {
-                witnesses.add(bitmaps, Witness { partner: rank, distance });
+            if rank < bitmaps.ranks() && witnesses.rounds() < 4 {
+                witnesses.add_alone(bitmaps, rank, distance);
             }
         }
         Target { rank, needed_from, witnesses }

@@ -67,7 +67,7 @@ impl Ranks {
 
     /// Keeps at least the last `kept` heaps, and drops others now and then.
     pub fn slide(&mut self, kept: usize) {
-        if self.ranks.len() > kept / 2 * 3 + (1 << 18) {
+        if self.ranks.len() > kept + kept / 8 + (1 << 18) {
             let dropped = self.ranks.len() - kept;
             self.ranks.drain(..dropped);
             self.origin += dropped;

@@ -6,7 +6,7 @@ use super::Job;
 use super::scan::{self, Splits, WINDOW};
 use super::space::Space;
 use super::sparse::Sparse;
-use crate::heap::values::Values;
+use crate::heap::values::{Values, Window};
 use crate::run::Result;
 
 const PIECE: usize = 1 << 16;
@@ -16,13 +16,41 @@ pub(crate) struct Recall<'a> {
     job: Job<'a>,
     values: &'a Values,
     space: Space,
+    /// One more than those of the values.
+    window: Option<&'a Window>,
     replay: Option<Sparse>,
+}
+
+/// How far the search through all splits of one heap has come. It is made a segment at a time, so that it can be saved.
+pub(crate) struct Pass {
+    pub heap: usize,
+    /// The smaller parts below this one have been tried.
+    pub first: usize,
+    /// The rare values that none of those gives, as windows of bits.
+    pub missing: Vec<u128>,
 }
 
 impl<'a> Recall<'a> {
     /// `space` is the one in which every heap after the first stretch is common.
     pub fn new(job: Job<'a>, values: &'a Values, space: Space) -> Self {
-        Self { job, values, space, replay: None }
+        Self { job, values, space, window: None, replay: None }
+    }
+
+    /// Lets it start from this window too.
+    pub fn with(self, window: Option<&'a Window>) -> Self {
+        Self { window, ..self }
+    }
+
+    /// The window to start from for a dropped heap, unless the start of the gap is nearer.
+    fn nearest(&self, heap: usize) -> Option<&'a Window> {
+        let fits = |window: &&Window| window.start() <= heap && window.end > self.values.gap().start;
+        self.values.windows.iter().chain(self.window).filter(fits).max_by_key(|window| window.end)
+    }
+
+    /// The first heap that a new reader would generate on its way to `heap`.
+    pub fn restart_for(&self, heap: usize) -> usize {
+        let gap = self.values.gap();
+        if gap.contains(&heap) { self.nearest(heap).map_or(gap.start, |window| window.end) } else { heap }
     }
 
     /// The values of these heaps. A sparse game's values fit.
@@ -33,9 +61,15 @@ impl<'a> Recall<'a> {
         values.for_each(heaps.start..heaps.end.min(gap.start), job.control, |_, value| found.push(value as u16))?;
         let dropped = heaps.start.max(gap.start)..heaps.end.min(gap.end);
         if !dropped.is_empty() {
-            let mut replay = match self.replay.take().filter(|replay| replay.generated() <= dropped.start) {
+            let useful = self.restart_for(dropped.start).min(dropped.start)..=dropped.start;
+            let mut replay = match self.replay.take().filter(|replay| useful.contains(&replay.generated())) {
                 Some(replay) => replay,
-                None => Sparse::replaying(job, values, space)?,
+                None => {
+                    let window = self.nearest(dropped.start);
+                    let kept = window.and_then(|window| window.values.get(dropped.start - window.start()..));
+                    found.extend(kept.unwrap_or_default().iter().take(dropped.len()));
+                    Sparse::replaying(job, values, space, window)?
+                }
             };
             replay.replay_to(job, dropped.start, None)?;
             replay.replay_to(job, dropped.end, Some(&mut found))?;
@@ -55,20 +89,25 @@ impl<'a> Recall<'a> {
         Ok(whole)
     }
 
-    /// The value of the next heap, of which `value` is the least common value that is no option.
+    /// The value of the next heap, of which `value` is the least common value that is no option. `None` says to ask again.
     ///
     /// That is the least rare value below it that no option has, if there is one. The splits into heaps that are kept
-    /// nearly always strike them all out, and only what they leave is sought among the dropped heaps.
-    pub fn settle(mut self, value: u32) -> Result<u32> {
+    /// nearly always strike them all out, and only what they leave is sought among the dropped heaps, in a `pass`.
+    pub fn settle(mut self, value: u32, pass: &mut Option<Pass>) -> Result<Option<u32>> {
         // No option reaches the bound, so that needs no search.
-        let value = value.min(self.values.bound() as u32);
+        let (heap, value) = (self.values.len(), value.min(self.values.bound() as u32));
         let mut missing = self.rare_values_that_need_a_split(value);
-        for total in self.job.code.split_totals(self.values.len()) {
+        for total in self.job.code.split_totals(heap) {
             for (window, missing) in missing.iter_mut().enumerate() {
-                scan::strike(self.job, self.values, Splits { total, first: 1 }, window, missing)?;
+                scan::strike(self.job, self.values, Splits::from(total, 1), window, missing)?;
             }
         }
-        Ok(self.least_that_no_split_has(missing)?.unwrap_or(value))
+        pass.take_if(|pass| pass.heap != heap || pass.missing.len() != missing.len());
+        let current = pass.get_or_insert(Pass { heap, first: 1, missing });
+        if !self.go_on(current)? {
+            return Ok(None);
+        }
+        Ok(pass.take().map(|pass| pass.least_missing().unwrap_or(value)))
     }
 
     /// Those below `end`, as windows of bits.
@@ -82,27 +121,29 @@ impl<'a> Recall<'a> {
         missing
     }
 
-    /// Strikes out the values of all splits of the next heap, a segment of smaller parts at a time.
-    pub(super) fn least_that_no_split_has(&mut self, mut missing: Vec<u128>) -> Result<Option<u32>> {
-        let (job, heap) = (self.job, self.values.len());
-        let segment = job.control.tuning.splits_per_pass;
-        let is_done = |missing: &[u128]| missing.iter().all(|&window| window == 0);
-        for first in (1..heap.div_ceil(2)).step_by(segment) {
-            if is_done(&missing) {
-                break;
-            }
-            let end = heap.div_ceil(2).min(first + segment);
+    /// Strikes out the values of the next segment of splits. Returns whether the pass is at its end.
+    pub(super) fn go_on(&mut self, pass: &mut Pass) -> Result<bool> {
+        let (job, heap, first) = (self.job, pass.heap, pass.first);
+        let end = heap.div_ceil(2).min(first + job.control.tuning.splits_per_pass);
+        if pass.least_missing().is_some() && first < end {
             let origin = heap + 1 - end - job.code.most_taken();
             let (small, large) = (self.read(first..end)?, self.read(origin..heap + 1 - first)?);
             for total in job.code.split_totals(heap) {
                 let count = end.min(total.div_ceil(2)).saturating_sub(first);
                 let (small, large) = (&small[..count], &large[..total + 1 - first - origin]);
-                for (window, missing) in missing.iter_mut().enumerate() {
+                for (window, missing) in pass.missing.iter_mut().enumerate() {
                     scan::strike_pairs(job, small, &large[large.len() - count..], window, missing)?;
                 }
             }
+            pass.first = end;
         }
-        let least = (0..).zip(missing).find(|&(_, window)| window != 0);
-        Ok(least.map(|(index, window)| index * WINDOW as u32 + window.trailing_zeros()))
+        Ok(pass.least_missing().is_none() || pass.first >= heap.div_ceil(2))
+    }
+}
+
+impl Pass {
+    pub(super) fn least_missing(&self) -> Option<u32> {
+        let (index, window) = (0..).zip(&self.missing).find(|&(_, &window)| window != 0)?;
+        Some(index * WINDOW as u32 + window.trailing_zeros())
     }
 }

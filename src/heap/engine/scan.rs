@@ -1,6 +1,7 @@
 //! Searches the splits of one total for a set of values.
 
 use super::Job;
+use crate::heap::flags;
 use crate::heap::values::{Values, with_cells};
 use crate::run::Result;
 use crate::vector::{Cell, Kernel, Simd};
@@ -10,21 +11,49 @@ pub(super) const WINDOW: usize = 128;
 const BLOCK: usize = 64;
 /// Splits between looks at the observer.
 const PIECE: usize = 1 << 18;
-pub(super) const STEPS_PER_BLOCK: u64 = 12;
+const STEPS_PER_BLOCK: u64 = 12;
 const STEPS_PER_FIND: u64 = 24;
 
-/// The splits of `total` into two unequal heaps that are both kept, the smaller being at least `first`.
+/// The splits of `total` into two unequal heaps that are both kept, the smaller being from `first` to below `end`.
 #[derive(Clone, Copy)]
 pub(super) struct Splits {
     pub total: usize,
     pub first: usize,
+    pub end: usize,
+}
+
+impl Splits {
+    pub fn from(total: usize, first: usize) -> Self {
+        Self { total, first, end: usize::MAX }
+    }
+}
+
+/// Adds to `windows` the values of the first `count` splits of `total`, with `seen` as work space. Returns the steps.
+///
+/// This takes a store for each split, but serves all values at once.
+pub(super) fn mark(
+    job: Job<'_>,
+    values: &Values,
+    total: usize,
+    count: usize,
+    seen: &mut Vec<u8>,
+    windows: &mut [u128],
+) -> Result<u64> {
+    seen.clear();
+    seen.resize(values.bound().max(WINDOW), 0);
+    with_cells!(values.cells(), cells => flags::mark_pairs(&cells[1..=count], &cells[total - count..total], seen));
+    for (window, [low, high]) in windows.iter_mut().zip(seen.as_chunks().0.as_chunks().0) {
+        *window |= u128::from(flags::gather(high)) << 64 | u128::from(flags::gather(low));
+    }
+    let steps = (2 * count + values.bound() / 2) as u64;
+    job.control.tick(steps).map(|()| steps)
 }
 
 /// Clears from `wanted`, a set in window `window`, the value of each split. Stops once it is empty. Returns the steps.
 pub(super) fn strike(job: Job<'_>, values: &Values, splits: Splits, window: usize, wanted: &mut u128) -> Result<u64> {
-    let (Splits { total, first }, gap) = (splits, values.gap());
-    let end = if gap.is_empty() { total.div_ceil(2) } else { gap.start.min(total + 1 - gap.end) };
-    if window * WINDOW >= values.bound() || first >= end {
+    let (Splits { total, first, end }, gap) = (splits, values.gap());
+    let end = end.min(if gap.is_empty() { total.div_ceil(2) } else { gap.start.min(total + 1 - gap.end) });
+    if window * WINDOW >= values.bound() || first >= end || *wanted == 0 {
         return Ok(0);
     }
     // Going over some splits again is quicker than a block that is not whole.

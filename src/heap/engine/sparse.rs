@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::Job;
 use super::bitmaps::{MAX_BATCH, TILE};
-use super::generate::{self, BLOCK, Generate, Generator};
+use super::generate::{BLOCK, Generate, Generator};
+use super::guide::Guide;
 use super::prove::Prover;
 use super::ranks::{NO_RANK, RANK_LIMIT, Ranks};
 use super::space::{Decode, Space};
 use crate::heap::code::Code;
-use crate::heap::values::Values;
+use crate::heap::values::{Values, Window};
 use crate::run::{Error, Result};
 
 /// Games with larger values stay on the dense path.
@@ -19,14 +20,21 @@ const MAX_BATCH_STEPS: u64 = 1 << 24;
 /// The most bits that the bitmaps may span, over all ranks.
 const MAX_REACH_BITS: usize = 1 << 27;
 
-/// About the steps that a heap takes, given the number of rare heaps.
-pub(super) fn cost(code: &Code, values: &Values, rare: usize) -> u64 {
-    generate::cost(0, rare * code.splits().len(), values.bound().div_ceil(20)) + values.bound() as u64
+/// About the steps that a heap takes, given the number of rare heaps and of the ranks in use.
+///
+/// Generating costs their product. Proving costs a witness for each rare value, and each rank that it might complete.
+pub(super) fn cost(rare: usize, ranks: usize) -> u64 {
+    (rare * ranks / 300 + ranks * ranks / 60) as u64
 }
 
 /// About the steps that are lost on a batch that meets a rare heap at once.
 pub(super) fn failed_batch_cost(values: &Values) -> u64 {
     400 * values.bound() as u64
+}
+
+/// How many heaps back a prover of this reach may read.
+pub(super) fn prover_look_back(code: &Code, reach: usize) -> usize {
+    reach + code.most_taken() + TILE
 }
 
 pub(super) struct Batch {
@@ -39,7 +47,6 @@ pub(super) struct Batch {
 
 pub(super) struct Sparse {
     space: Space,
-    rare_count: usize,
     last_rare: usize,
     generator: Generator,
     ranks: Ranks,
@@ -49,29 +56,39 @@ pub(super) struct Sparse {
 
 impl Sparse {
     pub fn can_start(code: &Code, values: &Values) -> bool {
-        !code.splits().is_empty() && values.len() >= TILE + 2 * code.most_taken() && values.bound() <= MAX_BOUND
+        code.has_spaces() && values.len() >= TILE + 2 * code.most_taken() && values.bound() <= MAX_BOUND
     }
 
     /// Goes on after the first `end` values, with witnesses at most `reach` back at first.
-    pub fn new(job: Job<'_>, values: &Values, end: usize, space: Space, reach: usize) -> Result<Self> {
-        let (mut generator, mut rare_count, mut last_rare) = (Generator::new(), 0, 0);
-        values.for_each(1..end, job.control, |heap, value| {
-            let rare = !space.is_common(heap, value);
-            if rare {
-                (rare_count, last_rare) = (rare_count + 1, heap);
-            }
-            take_in(&mut generator, job.code, heap, space.rank(value), rare);
+    pub fn new(job: Job<'_>, values: &Values, end: usize, guide: &Guide, reach: usize) -> Result<Self> {
+        let (mut generator, space) = (Generator::new(job.code, &guide.rare), guide.space);
+        for part in &guide.rare {
+            job.control.tick(200)?;
+            take_in(&mut generator, job.code, part.heap, space.rank(part.value.into()), true);
+        }
+        let mut highest = 0;
+        values.for_each(1..end, job.control, |_, value| {
+            highest = highest.max(space.rank(value));
         })?;
+        generator.note_rank(highest);
         for &taken in job.code.shortens().iter().filter(|&&taken| space.keeps_class(taken)) {
             generator.add_probe(taken, 0);
         }
-        Ok(Self { space, rare_count, last_rare, generator, ranks: Ranks::starting_at(end), prover: None, reach })
+        Ok(Self { space, last_rare: guide.last_rare(), generator, ranks: Ranks::starting_at(end), prover: None, reach })
     }
 
-    /// Goes on from the start of the gap, for [`Self::replay_to`] only.
-    pub fn replaying(job: Job<'_>, values: &Values, space: Space) -> Result<Self> {
-        let mut replay = Self::new(job, values, values.gap().start, space, 0)?;
-        replay.rank_again(job, values, values.gap().start)?;
+    /// Goes on from a window, or else from the start of the gap, for [`Self::replay_to`] only.
+    pub fn replaying(job: Job<'_>, values: &Values, space: Space, window: Option<&Window>) -> Result<Self> {
+        let mut replay = Self::new(job, values, values.gap().start, &Guide::new(job, values, space)?, 0)?;
+        let Some(window) = window else {
+            return replay.rank_again(job, values, values.gap().start).map(|()| replay);
+        };
+        replay.ranks = Ranks::starting_at(window.start());
+        replay.forget_from(job, window.end)?;
+        for (rank, &value) in replay.ranks.get_mut(window.start()..window.end).iter_mut().zip(&window.values) {
+            *rank = space.rank(value.into());
+            replay.generator.note_rank(*rank);
+        }
         Ok(replay)
     }
 
@@ -94,32 +111,28 @@ impl Sparse {
         Ok(())
     }
 
-    pub fn space(&self) -> Space {
-        self.space
+    /// Whether a new one would be faster, now that these are the rare heaps.
+    pub fn is_outgrown(&self, code: &Code, guide: &Guide) -> bool {
+        self.generator.is_outgrown(code, &guide.rare)
     }
 
-    pub fn rare_count(&self) -> usize {
-        self.rare_count
-    }
-
-    pub fn last_rare(&self) -> usize {
-        self.last_rare
+    /// How many heaps back a witness may reach.
+    pub fn reach(&self) -> usize {
+        self.reach
     }
 
     pub fn bytes(&self) -> usize {
         self.generator.bytes() + self.ranks.bytes() + self.prover.as_ref().map_or(0, Prover::bytes)
     }
 
-    /// Takes in the next heap, from the dense path. Returns whether it is rare.
-    pub fn note(&mut self, code: &Code, heap: usize, value: u32) -> bool {
+    /// Takes in the next heap, from another path.
+    pub fn note(&mut self, code: &Code, heap: usize, value: u32) {
         let rare = !self.space.is_common(heap, value);
         self.ranks.push(if rare { NO_RANK } else { self.space.rank(value) });
         if rare {
-            self.rare_count += 1;
             self.last_rare = heap;
         }
         take_in(&mut self.generator, code, heap, self.space.rank(value), rare);
-        rare
     }
 
     /// Appends a batch of values, up to `target` at most. After an error, drop `self` and what was appended.
@@ -134,7 +147,7 @@ impl Sparse {
         let proved = if start - self.last_rare < job.control.tuning.calm_heaps || heaps.is_empty() {
             prover.check_in_turn(job, values, &self.ranks, heaps.clone())?
         } else {
-            let ranks = self.ranks.copy_from(start.saturating_sub(self.prover_look_back(job.code)));
+            let ranks = self.ranks.copy_from(start.saturating_sub(prover_look_back(job.code, self.reach)));
             let is_heavy = heaps.len() as u64 * self.generator.cost() >= job.control.tuning.steps_for_threads;
             let helpers = if is_heavy { job.control.threads() - 1 } else { 0 };
             let go_ahead = || self.generate(job, target).map(|ahead| steps += ahead);
@@ -163,7 +176,7 @@ impl Sparse {
         let start = values.len();
         let gap = values.gap();
         let fits_bitmaps = self.reach * values.bound() < MAX_REACH_BITS;
-        let fits_kept_heaps = gap.is_empty() || 2 * self.prover_look_back(job.code) <= gap.start;
+        let fits_kept_heaps = gap.is_empty() || 2 * prover_look_back(job.code, self.reach) <= gap.start;
         let spent = self.prover.as_ref().map(|prover| prover.spent).unwrap_or_default();
         let pays = spent.beyond_reach > spent.total / 8 + SET_UP_STEPS * self.reach as u64;
         if self.reach < start && fits_bitmaps && fits_kept_heaps && pays {
@@ -175,7 +188,7 @@ impl Sparse {
         }
         let reach = self.reach + job.code.most_taken() / TILE * TILE;
         let kept = self.prover.take().filter(|prover| !prover.is_stale());
-        Ok(kept.unwrap_or_else(|| Prover::new(self.space, reach, start)))
+        Ok(kept.unwrap_or_else(|| Prover::new(job.code, self.space, reach, start)))
     }
 
     /// Takes the ranks that lead up to heap `end` from the values.
@@ -196,18 +209,9 @@ impl Sparse {
         self.ranks.end_at(heap, job.control)
     }
 
-    fn prover_look_back(&self, code: &Code) -> usize {
-        self.reach + code.most_taken() + TILE
-    }
-
     /// How many heaps back the generator and the prover may read.
-    pub fn look_back(&self, code: &Code) -> usize {
-        self.generator.reach().max(self.prover_look_back(code))
-    }
-
-    /// How many values decide the next one, for as long as no heap is rare.
-    pub fn state_len(&self) -> usize {
-        self.generator.reach()
+    fn look_back(&self, code: &Code) -> usize {
+        self.generator.reach().max(prover_look_back(code, self.reach))
     }
 
     /// Generates the next batch of ranks, up to `target` at most. Returns the steps.
@@ -245,7 +249,7 @@ impl Sparse {
 #[inline]
 fn take_in(generator: &mut Generator, code: &Code, heap: usize, rank: u16, rare: bool) {
     if rare {
-        code.splits().iter().for_each(|taken| generator.add_probe(heap + taken, rank));
+        generator.add_rare(code, heap, rank);
     } else {
         generator.note_rank(rank);
     }

@@ -1,7 +1,6 @@
 //! Looks for one rare value among the options of every heap that needs it.
 //!
-//! Witnesses cover most of a tile. Each heap that they leave gets a scan, and while many are left, what the scans
-//! find becomes a new witness.
+//! Witnesses cover most of a tile. While they leave many heaps, more are added. Each heap that is left gets a scan.
 
 use std::ops::Range;
 
@@ -10,22 +9,20 @@ use super::bitmaps::{Bitmaps, Lanes, TILE};
 use super::ranks::Ranks;
 use super::scan::{self, Splits, WINDOW};
 use super::space::Space;
-use super::witnesses::{STEPS_PER_ROUND, Witness, Witnesses};
+use super::witnesses::{Candidates, STEPS_PER_ROUND, Witnesses};
 use crate::heap::values::Values;
 use crate::run::Result;
-use crate::vector::{Kernel, Simd};
+use crate::vector::{Kernel, Simd, bits};
 
 /// Splits compared at once.
 pub(super) const STRIDE: usize = 64;
 const STEPS_PER_STRIDE: u64 = 6;
 const STEPS_PER_SCAN: u64 = 40;
-const STEPS_PER_TRIAL: u64 = 100;
+const STEPS_PER_NEW_ROUND: u64 = 500;
 /// Among the small heaps: one that is rare. No XOR with it is a rank, not even with the mark of a recent rare heap.
 pub(super) const RARE: u16 = 0x8000;
 /// With no more heaps left in a tile than this, scanning for them is cheaper than more witnesses.
-const FEW_LEFT: u32 = 12;
-/// A new witness is the best of this many.
-const TRIALS: u32 = 8;
+const FEW_LEFT: u32 = 16;
 
 /// How one rare value is looked for.
 pub(super) struct Target {
@@ -58,6 +55,9 @@ pub(super) struct Shared {
     pub space: Space,
     /// The ranks of the heaps from 1 up that a witness may split off, last heap first.
     pub small: Vec<u16>,
+    pub candidates: Candidates,
+    /// If one witness serves every splitting move: how much more than the least each of the others takes.
+    pub shifts: Vec<usize>,
     pub bitmaps: Bitmaps,
     /// By rank and then by tile of the batch, the heaps that have that rank or a higher one.
     pub at_least: Vec<Lanes>,
@@ -92,10 +92,13 @@ impl Kernel for Check<'_> {
             for (wanted, odd) in wanted.iter_mut().zip(at_least[odd + index]) {
                 *wanted = *wanted & EVEN | odd & !EVEN;
             }
-            let rounds = self.target.witnesses.cover(simd, bitmaps.window(tile), &mut wanted);
-            self.spent.total += (1 + rounds) * STEPS_PER_ROUND;
-            if wanted.iter().fold(0, |any, word| any | word) != 0 {
-                self.settle(tile, wanted)?;
+            self.cover(simd, tile, &mut wanted);
+            for (word, &left) in wanted.iter().enumerate().filter(|(_, left)| **left != 0) {
+                for heap in bits(left).map(|bit| tile + 64 * word + bit) {
+                    if heap < self.heaps.end && !self.scan_small(heap) && !self.is_option(heap)? {
+                        self.heaps.end = heap;
+                    }
+                }
             }
             self.job.control.tick(self.spent.total - before)?;
         }
@@ -104,90 +107,40 @@ impl Kernel for Check<'_> {
 }
 
 impl Check<'_> {
-    /// Finds the rare value among the options of each heap that is left, or cuts the range short.
+    /// Clears from `wanted` the heaps that witnesses cover. While many are left and new witnesses help, it adds those.
     #[inline(always)]
-    fn settle(&mut self, tile: usize, mut left: Lanes) -> Result<()> {
-        let mut count = population(&left);
-        for word in 0..TILE / 64 {
-            while left[word] != 0 {
-                let heap = tile + 64 * word + left[word].trailing_zeros() as usize;
-                if heap >= self.heaps.end {
-                    return Ok(());
-                }
-                left[word] &= left[word] - 1;
-                count -= 1;
-                let found = if count >= FEW_LEFT && !self.target.witnesses.is_full() {
-                    let found = self.learn(tile, heap, &mut left);
-                    count = population(&left);
-                    found
-                } else {
-                    self.scan_small(heap, |_, _, _| true)
-                };
-                if !found && !self.is_option(heap)? {
-                    self.heaps.end = heap;
-                }
+    fn cover<S: Simd>(&mut self, simd: S, tile: usize, wanted: &mut Lanes) {
+        let (Shared { bitmaps, candidates, shifts, .. }, witnesses) = (self.shared, &mut self.target.witnesses);
+        let (mut skipped, mut before) = (0, u32::MAX);
+        loop {
+            let rounds = witnesses.cover(simd, bitmaps.window(tile), shifts, skipped, wanted);
+            self.spent.total += (1 + rounds) * STEPS_PER_ROUND;
+            let left = population(wanted);
+            skipped = witnesses.rounds();
+            if left <= FEW_LEFT || left == before || !witnesses.add_round(bitmaps, candidates, self.target.rank) {
+                return;
             }
+            before = left;
+            self.spent += Spent { total: STEPS_PER_NEW_ROUND, learning: STEPS_PER_NEW_ROUND, beyond_reach: 0 };
         }
-        Ok(())
     }
 
-    /// Adds the best of the first few witnesses that hold at `heap`, and clears from `left` what it covers.
+    /// Whether a split of `heap` into two common heaps, one of them small, sums to the rare value.
     #[inline(always)]
-    fn learn(&mut self, tile: usize, heap: usize, left: &mut Lanes) -> bool {
-        let (mut best, mut trials, before) = (None, 0, self.spent.total);
-        let (ranks, bitmaps) = (self.ranks, &self.shared.bitmaps);
-        self.scan_small(
-            heap,
-            #[inline(always)]
-            |witnesses, first, mut hits| {
-                while hits != 0 && trials < TRIALS {
-                    let partner = first + hits.ilog2() as usize;
-                    hits ^= 1 << hits.ilog2();
-                    let witness =
-                        Witness { partner: ranks.get(partner..partner + 1)[0].into(), distance: heap - partner };
-                    let mut covered = witnesses.trial(bitmaps, tile, witness);
-                    covered.iter_mut().zip(&*left).for_each(|(covered, left)| *covered &= left);
-                    let worth = (2 + population(&covered)) * if witnesses.has_slot_for(witness) { 2 } else { 1 };
-                    if best.is_none_or(|(most, _, _)| worth > most) {
-                        best = Some((worth, witness, covered));
-                    }
-                    trials += 1;
-                }
-                trials == TRIALS
-            },
-        );
-        let Some((_, witness, covered)) = best else { return false };
-        self.spent.total += u64::from(trials) * STEPS_PER_TRIAL;
-        self.spent.learning += self.spent.total - before;
-        self.target.witnesses.add(bitmaps, witness);
-        left.iter_mut().zip(covered).for_each(|(left, covered)| *left ^= covered);
-        true
-    }
-
-    /// Goes through the splits of `heap` into two common heaps, one of them small, that sum to the rare value.
-    ///
-    /// `is_enough` gets them a stride at a time: a heap, and a bit for each heap from there on that is the other part.
-    #[inline(always)]
-    fn scan_small(&mut self, heap: usize, mut is_enough: impl FnMut(&Witnesses, usize, u64) -> bool) -> bool {
-        let (rank, mut strides) = (self.target.rank, 0);
-        let mut found = false;
-        'scan: for (index, small) in self.shared.small.as_chunks::<STRIDE>().0.iter().rev().enumerate() {
+    fn scan_small(&mut self, heap: usize) -> bool {
+        let rank = self.target.rank as u16;
+        self.spent.total += STEPS_PER_SCAN;
+        for (index, small) in self.shared.small.as_chunks::<STRIDE>().0.iter().rev().enumerate() {
             for taken in self.job.code.splits() {
                 let first = heap - taken - (index + 1) * STRIDE;
                 let recent = self.ranks.get(first..first + STRIDE);
-                strides += 1;
-                if (0..STRIDE).fold(false, |any, i| any | (small[i] ^ recent[i] == rank as u16)) {
-                    let hits =
-                        (0..STRIDE).fold(0, |hits, i| hits | u64::from(small[i] ^ recent[i] == rank as u16) << i);
-                    found = is_enough(&self.target.witnesses, first, hits);
-                    if found {
-                        break 'scan;
-                    }
+                self.spent.total += STEPS_PER_STRIDE;
+                if (0..STRIDE).fold(false, |any, i| any | (small[i] ^ recent[i] == rank)) {
+                    return true;
                 }
             }
         }
-        self.spent.total += STEPS_PER_SCAN + strides * STEPS_PER_STRIDE;
-        found
+        false
     }
 
     /// Whether any move to heaps that are kept gives the rare value.
@@ -199,7 +152,7 @@ impl Check<'_> {
             return Ok(true);
         }
         for total in job.code.split_totals(heap) {
-            steps += scan::strike(job, values, Splits { total, first: 1 }, window, &mut missing)?;
+            steps += scan::strike(job, values, Splits::from(total, 1), window, &mut missing)?;
         }
         self.spent.total += steps;
         self.spent.beyond_reach += if missing == 0 { steps } else { 0 };

@@ -1,6 +1,9 @@
 //! Witnesses: moves that give a rare value at many heaps, applied to a whole tile at once.
 
+use std::cmp::Reverse;
+
 use super::bitmaps::{Bitmaps, Lanes, TILE};
+use super::ranks::NO_RANK;
 use crate::run::allocated;
 use crate::vector::Simd;
 
@@ -10,23 +13,48 @@ const MAX_ROUNDS: usize = 256;
 const VECTORS: usize = TILE / 512;
 pub(super) const STEPS_PER_ROUND: u64 = 32 * VECTORS as u64;
 
-/// Says that heap `n` has the rare value as an option whenever heap `n - distance` has the rank `partner`.
-#[derive(Clone, Copy)]
-pub(super) struct Witness {
-    pub partner: usize,
-    pub distance: usize,
+/// Offsets into the bitmaps. Slots `r` and `8 + r` hold distances of `r` modulo 8, rounded down and up to bytes.
+type Round = [u32; ROUND];
+
+/// What witnesses are chosen from.
+#[derive(Default)]
+pub(super) struct Candidates {
+    /// By the rank of a small heap and then modulo 8, the distances at which it is split off, in increasing order.
+    pub distances: Vec<[Vec<u32>; 8]>,
+    /// Partners, each with a place in its list of distances, the most promising first.
+    order: Vec<(u16, u16)>,
+}
+
+impl Candidates {
+    /// With no distances yet, for ranks below `bound`.
+    ///
+    /// A witness holds as often as its partner occurs among the `recent` ranks. But witnesses with one partner tend to
+    /// hold at the same heaps, so each further one counts for less.
+    pub fn new(recent: &[u16], bound: usize) -> Self {
+        const HALVED_AFTER: u32 = 8;
+        const CANDIDATES: usize = 1 << 12;
+        let mut counts = vec![0u32; bound];
+        recent.iter().filter(|&&rank| rank != NO_RANK).for_each(|&rank| counts[usize::from(rank)] += 1);
+        let partners = (0..bound as u16).filter(|&rank| counts[usize::from(rank)] > 0);
+        let each = (CANDIDATES / partners.clone().count().max(1)).clamp(32, 2 * MAX_ROUNDS) as u16;
+        let mut order: Vec<_> = partners.flat_map(|rank| (0..each).map(move |place| (rank, place))).collect();
+        order.sort_by_cached_key(|&(rank, place)| {
+            Reverse((counts[usize::from(rank)] << 8) / (HALVED_AFTER + u32::from(place)))
+        });
+        Self { distances: vec![Default::default(); bound], order }
+    }
 }
 
 /// The witnesses for one rare value, in the order in which they were found.
 ///
-/// A witness is its partner's bitmap, shifted by its distance. The shifts work within 64-bit words and lose a few bits
-/// at one end of each. That only wastes evidence, and as half of them go each way, no heap loses more than half.
+/// A witness says that heap `n` has the rare value as an option whenever heap `n - distance` has the rank `partner`. So
+/// it is its partner's bitmap, shifted by its distance. The shifts work within 64-bit words and lose a few bits at one
+/// end of each. That only wastes evidence, and as half of them go each way, no heap loses more than half.
 #[derive(Default)]
 pub(super) struct Witnesses {
-    /// Offsets into the bitmaps. Slots `r` and `8 + r` hold distances of `r` modulo 8, rounded down and up to bytes.
-    rounds: Vec<[u32; ROUND]>,
-    /// By distance modulo 8.
-    counts: [usize; 8],
+    rounds: Vec<Round>,
+    /// By distance modulo 8, how far the order of candidates has been gone through.
+    next: [usize; 8],
 }
 
 impl Witnesses {
@@ -34,57 +62,48 @@ impl Witnesses {
         allocated(&self.rounds)
     }
 
-    /// The round, the slot and the offset that a new witness would get.
-    #[inline(always)]
-    fn place(&self, bitmaps: &Bitmaps, Witness { partner, distance }: Witness) -> (usize, usize, usize) {
-        let count = self.counts[distance % 8];
-        let back = if count.is_multiple_of(2) { distance / 8 } else { distance.div_ceil(8) };
-        (count / 2, count % 2 * 8 + distance % 8, bitmaps.offset(partner, back))
+    /// Adds a round with one witness, whose partner has a row.
+    pub fn add_alone(&mut self, bitmaps: &Bitmaps, partner: usize, distance: usize) {
+        let mut round = [0; ROUND];
+        (round[distance % 8], round[8 + distance % 8]) =
+            (offset(bitmaps, partner, distance, false), offset(bitmaps, partner, distance, true));
+        self.rounds.push(round);
     }
 
-    /// Whether a new witness would start no new round, and so come free.
-    #[inline(always)]
-    pub fn has_slot_for(&self, witness: Witness) -> bool {
-        self.counts[witness.distance % 8] < 2 * self.rounds.len()
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.rounds.len() >= MAX_ROUNDS
-    }
-
-    /// The heaps of a tile that a new witness would cover. Its partner has a row.
-    #[inline(always)]
-    pub fn trial(&self, bitmaps: &Bitmaps, tile: usize, witness: Witness) -> Lanes {
-        let (_, slot, offset) = self.place(bitmaps, witness);
-        let (left, right) = if slot <= 8 { (slot % 8, 0) } else { (0, ROUND - slot) };
-        let mut lanes = [0; TILE / 64];
-        for (word, &bytes) in lanes.iter_mut().zip(bitmaps.window(tile)[offset..][..TILE / 8].as_chunks().0) {
-            *word = u64::from_le_bytes(bytes) << left >> right;
+    /// Adds a round of witnesses for the rare value of this rank, unless there are no more or no room.
+    pub fn add_round(&mut self, bitmaps: &Bitmaps, candidates: &Candidates, rank: usize) -> bool {
+        if self.rounds.len() >= MAX_ROUNDS {
+            return false;
         }
-        lanes
+        let round: Round = std::array::from_fn(|slot| {
+            let next = &mut self.next[slot % 8];
+            while let Some(&(partner, place)) = candidates.order.get(*next) {
+                *next += 1;
+                let distances = candidates.distances.get(usize::from(partner) ^ rank);
+                if let Some(&distance) = distances.and_then(|all| all[slot % 8].get(usize::from(place))) {
+                    return offset(bitmaps, partner.into(), distance as usize, slot >= 8);
+                }
+            }
+            0
+        });
+        self.rounds.extend((round != [0; ROUND]).then_some(round));
+        round != [0; ROUND]
     }
 
-    /// Adds a witness, whose partner has a row.
-    pub fn add(&mut self, bitmaps: &Bitmaps, witness: Witness) {
-        let (round, slot, offset) = self.place(bitmaps, witness);
-        self.rounds.resize(self.rounds.len().max(round + 1), [0; ROUND]);
-        self.rounds[round][slot] = u32::try_from(offset).expect("the reach is limited to keep the bitmaps small");
-        self.counts[witness.distance % 8] += 1;
+    pub fn rounds(&self) -> usize {
+        self.rounds.len()
     }
 
-    /// Clears from `wanted` the heaps for which a witness holds. Returns the rounds that it took.
+    /// Clears from `wanted` the heaps for which a witness holds, as [`spread`] by `shifts`. Returns the rounds that it took.
     #[inline(always)]
-    pub fn cover<S: Simd>(&self, simd: S, window: &[u8], wanted: &mut Lanes) -> u64 {
+    pub fn cover<S: Simd>(&self, simd: S, window: &[u8], shifts: &[usize], skipped: usize, wanted: &mut Lanes) -> u64 {
         let unwanted: [[u8; 64]; VECTORS] = bytemuck::cast(wanted.map(|word| (!word).to_le()));
         let mut covered = [simd.splat(0); VECTORS];
-        for (covered, unwanted) in covered.iter_mut().zip(&unwanted) {
-            *covered = simd.load(unwanted);
-        }
         let mut rounds = 0;
-        for round in &self.rounds {
-            let mut all = covered[0];
-            for words in covered {
-                all = simd.and(all, words);
+        for round in &self.rounds[skipped..] {
+            let mut all = simd.splat(u64::MAX);
+            for (covered, unwanted) in covered.into_iter().zip(&unwanted) {
+                all = simd.and(all, simd.or(covered, simd.load(unwanted)));
             }
             if simd.is_all_ones(all) {
                 break;
@@ -92,11 +111,35 @@ impl Witnesses {
             apply(simd, &mut covered, window, round);
             rounds += 1;
         }
-        for (wanted, covered) in wanted.as_chunks_mut().0.iter_mut().zip(covered) {
-            *wanted = simd.to_array(simd.xor(covered, simd.splat(u64::MAX)));
+        let mut lanes = [0; TILE / 64];
+        for (lanes, covered) in lanes.as_chunks_mut().0.iter_mut().zip(covered) {
+            *lanes = simd.to_array(covered);
         }
+        wanted.iter_mut().zip(spread(lanes, shifts)).for_each(|(wanted, covered)| *wanted &= !covered);
         rounds
     }
+}
+
+fn offset(bitmaps: &Bitmaps, partner: usize, distance: usize, rounds_up: bool) -> u32 {
+    let back = if rounds_up { distance.div_ceil(8) } else { distance / 8 };
+    u32::try_from(bitmaps.offset(partner, back)).expect("the reach is limited to keep the bitmaps small")
+}
+
+/// These heaps, and those that come any of `shifts` later, each from 1 to 63.
+///
+/// A split that one heap reaches by taking the least is reached from later heaps by taking more.
+#[inline(always)]
+fn spread(mut lanes: Lanes, shifts: &[usize]) -> Lanes {
+    if !shifts.is_empty() {
+        let mut padded = [0; TILE / 64 + 1];
+        padded[1..].copy_from_slice(&lanes);
+        for &shift in shifts {
+            for word in 0..TILE / 64 {
+                lanes[word] |= padded[word + 1] << (shift % 64) | padded[word] >> ((64 - shift) % 64);
+            }
+        }
+    }
+    lanes
 }
 
 #[inline(always)]

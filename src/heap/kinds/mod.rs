@@ -5,6 +5,8 @@ pub(crate) mod general;
 pub(crate) mod listed;
 mod octal;
 pub(crate) mod subtraction;
+#[cfg(test)]
+mod tests;
 
 use crate::run::{Error, Result};
 

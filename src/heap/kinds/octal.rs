@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use crate::heap::HeapOptions;
 use crate::heap::code::Code;
 use crate::heap::engine::{Engine, Job};
-use crate::heap::period::{self, Period};
+use crate::heap::period::{Criterion, Period};
 use crate::heap::sequence::{HeapRules, Recurrence, Sequence};
 use crate::heap::values::Values;
 use crate::run::{Control, Result};
@@ -92,11 +92,15 @@ impl Recurrence for Code {
     }
 
     fn prove(&self, values: &Values, control: &Control) -> Result<Option<Period>> {
-        if self.is_octal() { period::prove(values, self.most_taken(), 2, control) } else { Ok(None) }
+        self.criterion().map_or(Ok(None), |criterion| criterion.prove(values, control))
     }
 
-    fn has_theorem(&self) -> bool {
-        self.is_octal()
+    fn criterion(&self) -> Option<Criterion> {
+        let has_only_equal = self.halves().iter().any(|taken| self.splits().binary_search(taken).is_err());
+        Some(match self.is_octal() {
+            true => Criterion::without_conditions(self.most_taken(), 2, 0),
+            false => Criterion::with_conditions(self.most_taken(), has_only_equal),
+        })
     }
 
     fn bytes(engine: &Engine) -> usize {

@@ -53,7 +53,8 @@ impl Notation {
                 | (allows(2, DISTINCT) * code::UNEQUAL)
                 | (allows(2, EQUAL) * code::EQUAL)
         };
-        (self.repeating.is_empty() && self.most_heaps()? <= 2).then(|| Code::new(self.first.iter().map(bits).collect()))
+        let [first, repeating] = [&self.first, &self.repeating].map(|digits| digits.iter().map(bits).collect());
+        (self.most_heaps()? <= 2).then(|| Code::new(first, repeating))
     }
 
     pub fn is_subtraction(&self) -> bool {

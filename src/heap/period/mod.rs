@@ -1,5 +1,6 @@
 //! Finding and proving periods. docs/algorithms.md states each theorem.
 
+mod criterion;
 mod guess;
 pub(super) mod repeats;
 mod saltus;
@@ -8,6 +9,7 @@ use std::fmt;
 
 use super::values::{Values, with_cells};
 use crate::run::{Control, Error, Result};
+pub(crate) use criterion::Criterion;
 pub use guess::guess_period;
 #[cfg(feature = "python")]
 pub(crate) use guess::least_repeat;
@@ -50,16 +52,8 @@ impl fmt::Display for Period {
     }
 }
 
-/// The period, if the theorem of Guy and Smith proves one, where a move takes at most `taken` and leaves at most `parts`.
-///
-/// The theorem needs `G(n + p) = G(n)` for `n0 <= n < parts (n0 + p) + taken - p`, with `n0 >= 1`. That says that the
-/// values from `n0 + p = (len - taken) / parts` on occur again at `n0`.
-pub(super) fn prove(values: &Values, taken: usize, parts: usize, control: &Control) -> Result<Option<Period>> {
-    let from = values.len().saturating_sub(taken) / parts;
-    with_cells!(values.cells(), cells => repeats::from(cells, from, control))
-}
-
 /// The period of values that each follow from the `window` before them, so that such a window need only repeat once.
 pub(super) fn prove_by_window(values: &Values, window: u64, control: &Control) -> Result<Option<Period>> {
-    usize::try_from(window.max(1)).map_or(Ok(None), |window| prove(values, window, 1, control))
+    let from = values.len().saturating_sub(usize::try_from(window.max(1)).unwrap_or(usize::MAX));
+    with_cells!(values.cells(), cells => repeats::from(cells, from, control))
 }

@@ -23,7 +23,7 @@ pub(in crate::heap) fn prove_all_but(values: &Values, largest: usize, control: &
     candidate(values, values.len().saturating_sub(largest.saturating_mul(2).max(1).saturating_add(1)), control)
 }
 
-/// Austin's Theorem 6.8, for a finite code that leaves at most three heaps and takes at most `taken`, which is not 0.
+/// Austin's Theorem 6.8, for a finite code that leaves at most three heaps and takes at most `taken`.
 ///
 /// `triples` says whether an even amount, and whether an odd one, may be taken to leave three.
 pub(in crate::heap) fn prove_hexadecimal(
@@ -36,6 +36,9 @@ pub(in crate::heap) fn prove_hexadecimal(
     let Some(found) = found.filter(|found| found.saltus.is_power_of_two() && triples.contains(&true)) else {
         return Ok(None);
     };
+    // The theorem needs a move that takes something. One that takes a heap of 3 whole changes no value, as that heap
+    // can already become three of 1, which have no move.
+    let taken = if taken == 0 { 3 } else { taken };
     let last_irregular = found.preperiod.max(1) as usize - 1;
     let all_below = |end: usize, bound: usize| (0..=end).all(|heap| (values.get(heap) as usize) < bound);
     let (mut period, mut saltus) = (found.period as usize, found.saltus as usize);

@@ -1,15 +1,19 @@
 //! A summary of many heaps, in bounded memory where the game is sparse.
 
+mod preperiod;
+mod rare;
 mod state;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod watch;
 
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::path::Path;
 
 use super::HeapGame;
-use super::engine::{Job, Recall, Space};
+use super::engine::{Job, Recall};
 use super::period::Period;
 use super::sequence::{Recurrence, Sequence};
 use super::values::{Values, narrow};
@@ -20,14 +24,14 @@ use crate::run::{
 };
 use crate::vector::Backend;
 use tally::{Seen, Tally};
-use watch::Watch;
+use watch::{Finding, Watch};
 
 /// So that every count fits a signed word.
 const MAX_HEAPS: u64 = i64::MAX as u64;
 const PIECE: u64 = 1 << 16;
 
 /// A summary of the heaps from 0 up to some count.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Survey {
@@ -41,6 +45,28 @@ pub struct Survey {
     pub period: Option<Period>,
     /// For a game on the vector engine that splits heaps, the division into common and rare that has fewest rare heaps.
     pub sparse_space: Option<SparseSpace>,
+    /// The rare heaps of that division in increasing order, unless there are more than 2^22. Equality ignores them.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub rare_heaps: Option<Vec<u64>>,
+}
+
+impl Survey {
+    /// Without the list of rare heaps, which a survey that an earlier release stored does not have.
+    fn key(&self) -> impl PartialEq + Hash {
+        (self.heaps, &self.histogram, &self.records, self.period, self.sparse_space)
+    }
+}
+
+impl PartialEq for Survey {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Hash for Survey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
 }
 
 /// A value is common if its bits within a mask have odd parity. This is a diagnostic, and may differ between releases.
@@ -81,13 +107,15 @@ pub(super) fn run<R: Recurrence>(rules: &R, count: u64, path: Option<&Path>, con
         // A path that cannot be written should fail now, and not after hours.
         None => run.save(&mut checkpoint)?,
     }
-    let before = (run.tally.heaps, run.sequence.period);
+    let (before, was_waiting) = ((run.tally.heaps, run.sequence.period), run.is_waiting());
     if before.0 > count {
         // Its counts cannot be taken apart, and its progress must not be lost.
         return self::run(rules, count, None, control);
     }
     let result = run.go_to(count, Some(&mut checkpoint));
-    if !matches!(result, Err(Error::File { .. })) && (run.sequence.values.len() as u64, run.sequence.period) != before {
+    let is_changed =
+        (run.sequence.values.len() as u64, run.sequence.period) != before || was_waiting || run.is_waiting();
+    if !matches!(result, Err(Error::File { .. })) && is_changed {
         // The reason for the stop matters more than a failure to save after it.
         let saved = run.save(&mut checkpoint);
         result.and(saved)?;
@@ -105,10 +133,12 @@ impl<'a, R: Recurrence> Run<'a, R> {
     /// Computes heaps until there are `count`, or a period is proved.
     fn go_to(&mut self, count: u64, mut checkpoint: Option<&mut Checkpoint>) -> Result<()> {
         self.look_after_gap()?;
-        while self.sequence.period.is_none() && self.tally.heaps < count {
+        while self.sequence.period.is_none() && (self.tally.heaps < count || self.awaits_preperiod()) {
             self.control.set_progress(self.tally.heaps, Some(count));
-            self.sequence.step(self.rules, usize::try_from(count).unwrap_or(usize::MAX), self.control)?;
-            self.tally.catch_up(&self.sequence.values, self.control)?;
+            if !self.awaits_preperiod() {
+                self.sequence.step(self.rules, usize::try_from(count).unwrap_or(usize::MAX), self.control)?;
+                self.tally.catch_up(&self.sequence.values, self.control)?;
+            }
             self.look_after_gap()?;
             if let Some(checkpoint) = checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due()) {
                 self.save(checkpoint)?;
@@ -117,26 +147,45 @@ impl<'a, R: Recurrence> Run<'a, R> {
         self.sequence.search_period(self.rules, self.control)
     }
 
+    /// Whether the heaps so far may prove a period, depending on where it starts.
+    fn awaits_preperiod(&self) -> bool {
+        let Some(Watch { finding: Finding::Recurs(search), .. }) = &self.watch else { return false };
+        let (preperiod, period) = (search.preperiod as u64, search.period as u64);
+        self.rules.criterion().is_some_and(|criterion| criterion.is_met(preperiod, period, self.tally.heaps))
+    }
+
+    /// Whether there is work under way that adds no heap.
+    fn is_waiting(&mut self) -> bool {
+        self.awaits_preperiod()
+            || self.rules.engine(&mut self.sequence.work).is_some_and(|(_, engine)| engine.pass.is_some())
+    }
+
     /// Drops the values that can be spared, once the watch has seen them.
     fn look_after_gap(&mut self) -> Result<()> {
+        let is_awaited = self.awaits_preperiod();
         let (Sequence { values, work, period, .. }, control) = (&mut self.sequence, self.control);
         let Some((code, engine)) = self.rules.engine(work).filter(|_| period.is_none()) else {
             return Ok(());
         };
-        let spare = engine.spare_heaps(code, values, control.tuning.kept_values);
-        if values.gap().is_empty() {
+        let job = Job { code, backend: Backend::chosen()?, control };
+        let spare = engine.spare_heaps(job, values, control.tuning.kept_values);
+        let has_gap = !values.gap().is_empty();
+        if !has_gap || self.watch.is_none() {
             // A rare heap closes the gap, and what was watched before it says nothing of what follows.
-            let state_len = engine.state_len().filter(|_| spare.is_some() && code.is_octal());
+            let state_len = engine.state_len(code).filter(|_| has_gap || spare.is_some());
             self.watch = state_len.map(|state_len| Watch::starting(state_len, values));
+            values.windows.clear();
         }
-        if let (Some(watch), Some(space)) = (&mut self.watch, engine.space()) {
-            let job = Job { code, backend: Backend::chosen()?, control };
-            watch.catch_up(values, control, || Recall::new(job, values, space))?;
-            let needed = |seen: &Period| 2 * (seen.preperiod.max(1) + seen.period) + code.most_taken() as u64;
-            *period = watch.seen.filter(|seen| needed(seen) <= values.len() as u64);
-        }
-        if let Some(spare) = spare.filter(|_| period.is_none()) {
+        let Some(watch) = &mut self.watch else { return Ok(()) };
+        watch.catch_up(values, control)?;
+        if let Some(spare) = spare {
             engine.thin(values, spare);
+        }
+        if let Some(space) = engine.pinned() {
+            watch.search(job, values, space, is_awaited)?;
+        }
+        if let (Finding::Seen(seen), Some(criterion)) = (&watch.finding, self.rules.criterion()) {
+            *period = Some(*seen).filter(|seen| criterion.is_met(seen.preperiod, seen.period, values.len() as u64));
         }
         Ok(())
     }
@@ -158,49 +207,48 @@ impl<'a, R: Recurrence> Run<'a, R> {
             }
             _ => {}
         }
+        let sparse_space = self.sparse_space();
+        let rare_heaps = sparse_space.map(|space| self.rare_heaps(space)).transpose()?.flatten();
         self.control.set_progress(count, Some(count));
         self.control.report()?;
         let histogram = self.tally.seen.chunks(2).map(|seen| seen[0].count + seen[1].count).collect();
-        let (period, sparse_space) = (self.sequence.period, self.sparse_space());
-        Ok(Survey { heaps: count, histogram, records: self.tally.records, period, sparse_space })
+        let (records, period) = (self.tally.records, self.sequence.period);
+        Ok(Survey { heaps: count, histogram, records, period, sparse_space, rare_heaps })
     }
 
-    /// Counts the heaps up to `count` from one period of values.
-    fn repeat_period(&mut self, Period { preperiod, period, .. }: Period, count: u64) -> Result<()> {
-        let (Sequence { values, work, .. }, control) = (&mut self.sequence, self.control);
-        let pinned = self.rules.engine(work).and_then(|(code, engine)| Some((code, engine.pinned()?)));
-        let backend = Backend::chosen()?;
+    /// Calls `visit` with each of these heaps and its value. They have been computed, and may have been dropped.
+    fn read(
+        (rules, sequence): (&R, &mut Sequence<R::Work>),
+        heaps: Range<u64>,
+        control: &Control,
+        mut visit: impl FnMut(u64, u64) -> Result<()>,
+    ) -> Result<()> {
+        let (Sequence { values, work, .. }, backend) = (sequence, Backend::chosen()?);
+        let pinned = rules.engine(work).and_then(|(code, engine)| Some((code, engine.pinned()?)));
         let mut recall = pinned.map(|(code, space)| Recall::new(Job { code, backend, control }, values, space));
-        let next = self.tally.heaps;
-        for start in (preperiod..preperiod + period).step_by(PIECE as usize) {
-            let heaps = start as usize..(preperiod + period).min(start + PIECE) as usize;
-            let recalled = recall.as_mut().map(|recall| recall.read(heaps.clone())).transpose()?;
-            for (index, heap) in heaps.enumerate() {
-                let value = recalled.as_ref().map_or_else(|| values.get(heap).into(), |piece| u64::from(piece[index]));
-                if 2 * value as usize >= self.tally.seen.len() {
-                    return Err(Error::foreign_values());
+        for start in heaps.clone().step_by(PIECE as usize) {
+            let piece = start as usize..heaps.end.min(start + PIECE) as usize;
+            control.tick(16 * piece.len() as u64)?;
+            match &mut recall {
+                Some(recall) => {
+                    (start..).zip(recall.read(piece)?).try_for_each(|(heap, value)| visit(heap, value.into()))?
                 }
-                let first = next + (period - (next - heap as u64) % period) % period;
-                [first, first + period]
-                    .into_iter()
-                    .for_each(|first| self.tally.repeat(value, first, 2 * period, count));
+                None => piece.into_iter().try_for_each(|heap| visit(heap as u64, values.get(heap).into()))?,
             }
-            control.tick(64 * PIECE)?;
         }
         Ok(())
     }
 
-    fn sparse_space(&mut self) -> Option<SparseSpace> {
-        let (code, _) = self.rules.engine(&mut self.sequence.work).filter(|(code, _)| !code.splits().is_empty())?;
-        let mut counts: Vec<i64> = self.tally.seen.iter().map(|seen| seen.count as i64).collect();
-        *counts.first_mut()? -= 1;
-        let (space, rare_heaps) = Space::best(code, counts)?;
-        let rare = (0..).zip(&self.tally.seen).filter(|(index, _)| !space.is_common(index % 2, (index / 2) as u32));
-        Some(SparseSpace {
-            mask: space.mask.into(),
-            parity: space.flipped_at.map(|parity| parity as u8),
-            rare_heaps: rare_heaps as u64,
-            last_rare_heap: rare.map(|(_, seen)| seen.last).max()?,
+    /// Counts the heaps up to `count` from one period of values.
+    fn repeat_period(&mut self, Period { preperiod, period, .. }: Period, count: u64) -> Result<()> {
+        let (next, tally) = (self.tally.heaps, &mut self.tally);
+        Self::read((self.rules, &mut self.sequence), preperiod..preperiod + period, self.control, |heap, value| {
+            if 2 * value as usize >= tally.seen.len() {
+                return Err(Error::foreign_values());
+            }
+            let first = next + (period - (next - heap) % period) % period;
+            [first, first + period].into_iter().for_each(|first| tally.repeat(value, first, 2 * period, count));
+            Ok(())
         })
     }
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use proptest::prelude::*;
 
 use super::*;
+use crate::heap::code::Code;
 use crate::heap::notation::Notation;
+use crate::run::{EnginePath, Tuning};
 use crate::testing::{control_with, early_tuning, seeded};
 use crate::{Solver, TakeAndBreak};
 
@@ -53,12 +55,16 @@ fn check(code: &str, found: &Survey) {
     assert_eq!((&found.histogram, &found.records, found.period), (&histogram, &records, period), "{code}");
     if let Some(space) = found.sparse_space {
         assert_eq!((space.rare_heaps, space.last_rare_heap), (rare.len() as u64, rare.last().copied().unwrap_or(0)));
+        assert_eq!(found.rare_heaps, (rare.len() <= 1 << 22).then_some(rare), "{code}");
     }
 }
 
 #[test]
 fn a_survey_sums_up_the_sequence() {
-    for code in ["0.77", "0.0", "0.104", "0.16", "0.56", "0.127", "0.167", "0.3355", "4!.0", "0.29", "0.30[3]"] {
+    for code in [
+        "0.77", "0.0", "0.104", "0.16", "0.56", "0.127", "0.167", "0.3355", "4!.0", "0.29", "0.30[3]", "0.6[1]",
+        "0.6=4!7=",
+    ] {
         for count in [0, 1, 2, 167, 168, 169, 1001, 1_500_001] {
             check(code, &survey(code, count, None).unwrap());
         }
@@ -76,6 +82,66 @@ fn a_period_is_proved_across_the_gap_and_not_one_heap_early() {
     let found = survey(code, enough, Some(&file)).unwrap().period.unwrap();
     assert_eq!((found.preperiod, found.period), (10_061_916, 1180));
     check(code, &survey(code, enough + 1_234_567, Some(&file)).unwrap());
+}
+
+/// Saves, and goes on from what was saved.
+fn reloaded<'a>(mut run: Run<'a, Code>, file: &Scratch) -> Run<'a, Code> {
+    let mut checkpoint = Checkpoint::open(&file.0, Kind::Survey, run.control).unwrap();
+    run.save(&mut checkpoint).unwrap();
+    let (contents, mut loaded) = (checkpoint.read(run.control).unwrap().unwrap(), Run::new(run.rules, run.control));
+    loaded.load(&checkpoint, &contents).unwrap();
+    loaded
+}
+
+fn parse(code: &str) -> Code {
+    code.parse::<Notation>().unwrap().as_code().unwrap()
+}
+
+/// The periods are Flammenkamp's. With only the newest windows, the search starts from heap 0, as after format 1.
+#[test]
+fn the_search_for_a_preperiod_goes_on_from_a_save_at_any_step() {
+    let (file, control) = (Scratch::new("preperiod"), control_with(Tuning { first_reach: 4096, ..early_tuning() }));
+    for (code, preperiod, period, is_bare) in [
+        ("0.354", 10_061_916, 1180, false),
+        ("0.354", 10_061_916, 1180, true),
+        ("0.56", 326_640, 144, false),
+        ("0.16", 105_351, 149_459, false),
+    ] {
+        let (code, mut steps) = (parse(code), 0);
+        let mut run = Run::new(&code, &control);
+        run.go_to(preperiod + 4000, None).unwrap();
+        if is_bare {
+            run.sequence.values.windows.clear();
+            run = reloaded(run, &file);
+        }
+        while run.sequence.period.is_none() {
+            run.go_to(run.tally.heaps + 20_000, None).unwrap();
+            if let Some(Watch { finding: Finding::Recurs(_), .. }) = run.watch {
+                (run, steps) = (reloaded(run, &file), steps + 1);
+            }
+        }
+        let found = run.sequence.period.unwrap();
+        assert_eq!((found.preperiod, found.period), (preperiod, period));
+        assert!(run.tally.heaps < 2 * (preperiod + period) + 20_010);
+        assert!(steps > 20 || !is_bare, "{steps}");
+    }
+}
+
+#[test]
+fn a_search_through_all_splits_goes_on_from_a_save() {
+    const RARE: u64 = 88_232;
+    let tuning = Tuning { first_reach: 2048, forced: Some(EnginePath::Sparse), ..early_tuning() };
+    let (code, file, control) = (parse("0.3154"), Scratch::new("pass"), control_with(tuning));
+    let (mut run, mut firsts) = (Run::new(&code, &control), Vec::new());
+    run.go_to(RARE, None).unwrap();
+    while run.sequence.values.len() as u64 == RARE {
+        run.sequence.step(&code, RARE as usize + 1, &control).unwrap();
+        firsts.extend(run.sequence.work.pass.as_ref().map(|pass| pass.first));
+        run = reloaded(run, &file);
+    }
+    assert_eq!(firsts, (5001..RARE as usize / 2).step_by(5000).collect::<Vec<_>>());
+    run.go_to(RARE + 5000, None).unwrap();
+    check("0.3154", &run.finish(RARE + 5000).unwrap());
 }
 
 #[test]
@@ -141,7 +207,7 @@ proptest! {
         }
         let (file, mut control) = (Scratch::new("fields"), control_with(early_tuning()));
         control.limits.memory = 1 << 26;
-        let (code, checkpoint) = (code.parse::<Notation>().unwrap().as_code().unwrap(), Checkpoint::open(&file.0, Kind::Survey, &Control::default()).unwrap());
+        let (code, checkpoint) = (parse(code), Checkpoint::open(&file.0, Kind::Survey, &Control::default()).unwrap());
         let mut run = Run::new(&code, &control);
         let result = run.load(&checkpoint, &contents).and_then(|()| run.go_to(count + 3000, None));
         match result.and_then(|()| run.finish(count + 3000)) {

@@ -12,11 +12,14 @@ mod values;
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_integer::Integer;
+use num_traits::{CheckedSub, Zero};
 
 use crate::heap::HeapOptions;
+use crate::heap::code::{Code, UNEQUAL};
+use crate::heap::engine::Engine;
 use crate::heap::notation::Notation;
-use crate::heap::period::{self, Period};
+use crate::heap::period::{self, Criterion, Period};
 use crate::heap::sequence::{HeapRules, Recurrence, Sequence};
 use crate::heap::values::Values;
 use crate::run::{Control, Result};
@@ -38,6 +41,8 @@ pub(crate) struct General {
     /// The digits that are not zero: those that come once, and the first of those that repeat.
     once: Vec<Leaves>,
     repeating: Vec<Leaves>,
+    /// The same rules, if the vector engine computes their values.
+    code: Option<Code>,
 }
 
 impl General {
@@ -50,27 +55,60 @@ impl General {
             splits: Term::all_of(digit),
         });
         let (once, repeating) = leaves.partition(|leaves| leaves.taken < notation.first.len());
-        Self { notation, once, repeating }
+        // With no unequal splits, a heap takes a few operations here however large its value is.
+        let has_splits =
+            |code: &Code| (0..=code.most_taken() + code.turn()).any(|taken| code.digit(taken) & UNEQUAL != 0);
+        Self { code: notation.as_code().filter(has_splits), notation, once, repeating }
     }
 
-    /// Calls `visit` with each amount's moves and the total that they leave.
-    fn each_total(
-        &self,
-        heap: &BigUint,
-        control: &Control,
-        mut visit: impl FnMut(&Leaves, &BigUint) -> Result<()>,
-    ) -> Result<()> {
+    /// The moves of the digits that come once, with the totals that they leave.
+    fn once_totals<'a>(&'a self, heap: &'a BigUint) -> impl Iterator<Item = (&'a Leaves, BigUint)> {
+        self.once.iter().map_while(|leaves| Some((leaves, heap.checked_sub(&leaves.taken.into())?)))
+    }
+
+    /// The same for the digits that repeat, from the largest total down.
+    fn repeating_totals(&self, heap: BigUint) -> impl Iterator<Item = (&Leaves, BigUint)> {
         let step = self.notation.repeating.len();
-        let turns = (0..)
-            .take_while(|_| step > 0)
-            .flat_map(|turn| self.repeating.iter().map(move |leaves| (leaves, leaves.taken + turn * step)));
-        let amounts = self.once.iter().map(|leaves| (leaves, leaves.taken)).chain(turns);
-        amounts.take_while(|&(_, taken)| heap.to_usize().is_none_or(|heap| taken <= heap)).try_for_each(
-            |(leaves, taken)| {
-                control.tick(32)?;
-                visit(leaves, &(heap - taken))
-            },
-        )
+        let heap = if self.only_empties() { self.stand_in(&heap, 0, step) } else { heap };
+        let turns = (0..).take_while(move |_| step > 0);
+        let amounts =
+            turns.flat_map(move |turn| self.repeating.iter().map(move |leaves| (leaves, leaves.taken + turn * step)));
+        amounts.map_while(move |(leaves, taken)| Some((leaves, heap.checked_sub(&taken.into())?)))
+    }
+
+    /// Whether digits repeat, and all that they allow is to take a whole heap.
+    fn only_empties(&self) -> bool {
+        !self.repeating.is_empty() && self.repeating.iter().all(|leaves| !leaves.one_heap && leaves.splits.is_empty())
+    }
+
+    /// The least heap, a multiple of `step` below this one, from which the repeating digits leave totals up to `most`.
+    fn stand_in(&self, heap: &BigUint, most: usize, step: usize) -> BigUint {
+        let least = most + self.notation.first.len();
+        heap.checked_sub(&least.into()).map_or_else(|| heap.clone(), |excess| excess % step + least)
+    }
+
+    /// The heap whose repeating digits have the same moves to some value as those of `heap`, given a proved period.
+    ///
+    /// From a `floor` on, whether a total has such a move repeats with the period. So either none of those totals has
+    /// one, and a small heap can stand in, or there is one in each period. `push` lists them for one total.
+    fn skip_idle_totals(
+        &self,
+        found: Period,
+        heap: &BigUint,
+        out: &mut HeapOptions<'_>,
+        mut push: impl FnMut((&Leaves, BigUint), &mut HeapOptions<'_>) -> Result<()>,
+    ) -> Result<BigUint> {
+        let step = (found.period as usize).lcm(&self.notation.repeating.len());
+        let floor = self.notation.most_heaps().unwrap_or(0).max(1) * (found.preperiod.max(1) as usize + step);
+        let stand_in = self.stand_in(heap, floor + step, step);
+        if stand_in == *heap {
+            return Ok(stand_in);
+        }
+        let mut high = self.repeating_totals(stand_in.clone()).take_while(|(_, total)| *total >= floor.into());
+        if !HeapOptions::has_any(out.control(), |out| high.try_for_each(|total| push(total, out)))? {
+            return Ok(stand_in);
+        }
+        out.announce(&((heap - stand_in) / step)).map(|()| heap.clone())
     }
 }
 
@@ -85,27 +123,37 @@ impl Recurrence for General {
     type Work = Work;
     const LEAST_STEPS: u64 = values::STEPS_PER_HEAP;
 
-    fn advance(&self, work: &mut Work, values: &mut Values, _: usize, control: &Control) -> Result<u64> {
-        work.advance(self, values, control)
+    fn advance(&self, work: &mut Work, values: &mut Values, target: usize, control: &Control) -> Result<u64> {
+        match &self.code {
+            Some(code) => code.advance(&mut work.engine, values, target, control),
+            None => work.advance(self, values, control),
+        }
     }
 
     fn prove(&self, values: &Values, control: &Control) -> Result<Option<Period>> {
-        let Some(parts) = self.notation.most_heaps().filter(|_| self.has_theorem()) else {
-            return Ok(None);
-        };
-        let taken = self.notation.first.len() - 1;
-        let found = period::prove(values, taken, parts.max(2), control)?;
-        if found.is_some() || parts != 3 || taken == 0 {
+        let Some(criterion) = self.criterion() else { return Ok(None) };
+        let found = criterion.prove(values, control)?;
+        if found.is_some() || self.notation.most_heaps() != Some(3) || !self.repeating.is_empty() {
             return Ok(found);
         }
         let triples =
             [0, 1].map(|parity| self.notation.first.iter().skip(parity).step_by(2).any(|digit| digit.allows(3) != 0));
-        period::prove_hexadecimal(values, taken, triples, control)
+        period::prove_hexadecimal(values, self.notation.first.len() - 1, triples, control)
     }
 
     fn has_theorem(&self) -> bool {
-        let mut terms = self.once.iter().flat_map(|leaves| &leaves.splits);
-        self.repeating.is_empty() && terms.all(|term| term.shape == Shape::Any && !term.or_more)
+        self.criterion().is_some()
+    }
+
+    fn criterion(&self) -> Option<Criterion> {
+        let Notation { first, repeating } = &self.notation;
+        let mut terms = self.once.iter().chain(&self.repeating).flat_map(|leaves| &leaves.splits);
+        let parts = self.notation.most_heaps().filter(|_| terms.all(|term| term.shape == Shape::Any))?;
+        Some(Criterion::without_conditions(first.len() - 1, parts, repeating.len()))
+    }
+
+    fn engine<'a>(&'a self, work: &'a mut Work) -> Option<(&'a Code, &'a mut Engine)> {
+        self.code.as_ref().map(|code| (code, &mut work.engine))
     }
 
     fn bytes(work: &Work) -> usize {
@@ -120,7 +168,9 @@ impl Recurrence for General {
 impl HeapRules for General {
     fn options(&self, heap: &BigUint, out: &mut HeapOptions<'_>) -> Result<()> {
         // Each turn of the repeating digits is a look at least, so a huge heap must be refused before they are counted.
-        if let Some(last) = self.repeating.last().filter(|last| *heap > (last.taken + 200).into()) {
+        if let Some(last) =
+            self.repeating.last().filter(|last| *heap > (last.taken + 200).into() && !self.only_empties())
+        {
             let turns = (heap - last.taken - 200u32) / self.notation.repeating.len();
             let is_rare = |leaves: &Leaves| {
                 !leaves.one_heap && leaves.splits.iter().all(|term| term.shape == Shape::Equal || term.count > 19)
@@ -135,11 +185,12 @@ impl HeapRules for General {
                 ));
             }
         }
-        self.each_total(heap, out.control(), |leaves, total| {
-            if leaves.keeps_whole(total) {
+        self.once_totals(heap).chain(self.repeating_totals(heap.clone())).try_for_each(|(leaves, total)| {
+            out.control().tick(32)?;
+            if leaves.keeps_whole(&total) {
                 crate::heap::push_heap(total.clone(), out)?;
             }
-            leaves.splits.iter().try_for_each(|term| term.push_all(total, out))
+            leaves.splits.iter().try_for_each(|term| term.push_all(&total, out))
         })
     }
 
@@ -151,15 +202,22 @@ impl HeapRules for General {
         out: &mut HeapOptions<'_>,
     ) -> Result<()> {
         let mut dead_ends = 0;
-        self.each_total(heap, out.control(), |leaves, total| {
-            if leaves.keeps_whole(total) && sequence.worth(total) == *value {
+        let mut push = |(leaves, total): (&Leaves, BigUint), out: &mut HeapOptions<'_>| {
+            out.control().tick(32)?;
+            if leaves.keeps_whole(&total) && sequence.worth(&total) == *value {
                 crate::heap::push_heap(total.clone(), out)?;
             }
             leaves
                 .splits
                 .iter()
-                .try_for_each(|&term| moves::push_worth(sequence, term, total, value, &mut dead_ends, out))
-        })
+                .try_for_each(|&term| moves::push_worth(sequence, term, &total, value, &mut dead_ends, out))
+        };
+        self.once_totals(heap).try_for_each(|total| push(total, out))?;
+        let heap = match sequence.period.filter(|_| !self.repeating.is_empty()) {
+            Some(found) => self.skip_idle_totals(found, heap, out, &mut push)?,
+            None => heap.clone(),
+        };
+        self.repeating_totals(heap).try_for_each(|total| push(total, out))
     }
 
     fn is_subtraction(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::splits::Splits;
 use super::term::Term;
 use super::{General, Leaves};
+use crate::heap::engine::Engine;
 use crate::heap::values::{Values, narrow};
 use crate::run::{Control, Result, allocated};
 
@@ -23,6 +24,8 @@ pub(crate) struct Work {
     inherited: Vec<Inherited>,
     /// The options of one heap that need no table. It is empty between heaps.
     marks: Vec<u64>,
+    /// In place of all the rest, for a code that it takes.
+    pub(super) engine: Engine,
 }
 
 /// The one heap, or none, that a move can leave, by its value.
@@ -36,7 +39,10 @@ fn totals(digits: &[Leaves], heap: usize) -> impl Iterator<Item = (&Leaves, usiz
 
 impl Work {
     pub fn bytes(&self) -> usize {
-        self.splits.bytes() + self.inherited.len() * 8 * self.splits.words + allocated(&self.marks)
+        self.splits.bytes()
+            + self.inherited.len() * 8 * self.splits.words
+            + allocated(&self.marks)
+            + self.engine.bytes()
     }
 
     /// Appends one value, after catching up with those that there are. An error leaves every table sound.
@@ -91,7 +97,7 @@ impl Work {
 
     /// Only the words up to the first that is not full are computed, and each only until it is full.
     fn mex(&mut self, rules: &General, heap: usize, steps: &mut u64, control: &Control) -> Result<usize> {
-        let Self { splits, inherited, marks } = self;
+        let Self { splits, inherited, marks, .. } = self;
         let (mut asked, mut is_dirty) = (Vec::<(Term, usize)>::new(), false);
         marks.resize(splits.words, 0);
         for (leaves, total) in totals(&rules.once, heap) {

@@ -1,0 +1,68 @@
+//! Marks the splits that have one part in a list, for several consecutive totals at once.
+//!
+//! A split costs one byte store, however large the values are. The other parts of one listed heap lie side by side, so
+//! one load serves all the totals.
+
+use super::sets::{BLOCK_LEN, Block};
+use crate::vector::{Cell, Simd, window};
+
+/// The totals that are marked at once.
+pub(super) const LANES: usize = 8;
+/// A row has room for any 16-bit value, which spares the bounds checks. The rest keeps rows apart in the cache.
+const ROW: usize = (1 << 16) + 33 * 64;
+
+/// One part of a split.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub heap: usize,
+    pub value: u16,
+}
+
+/// A row of bytes for each lane, with one for each value. All are zero between uses.
+pub(super) struct Marks(Box<[[u8; ROW]; LANES]>);
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+}
+
+impl Marks {
+    pub const BYTES: usize = LANES * ROW;
+
+    /// Marks in lane `i` the value of each part beside that of `cells[total + i - part.heap]`.
+    #[inline(always)]
+    pub fn mark<C: Cell>(&mut self, cells: &[C], total: usize, parts: &[Part]) {
+        let rows = &mut *self.0;
+        for parts in parts.chunks(16) {
+            // Through memory, as taking the lanes out of a register one by one is slower.
+            let mut sums = [[0; LANES]; 16];
+            for (sums, part) in sums.iter_mut().zip(parts) {
+                let others: &[C; LANES] = window(cells, total.wrapping_sub(part.heap));
+                *sums = others.map(|other| other.into() as u16 ^ part.value);
+            }
+            for &sums in &std::hint::black_box(&sums)[..parts.len()] {
+                for (row, sum) in rows.iter_mut().zip(sums) {
+                    row[usize::from(sum)] = 1;
+                }
+            }
+        }
+    }
+
+    /// The flags of one lane.
+    #[inline(always)]
+    pub fn row(&mut self, lane: usize) -> &mut [u8; ROW] {
+        &mut self.0[lane]
+    }
+
+    /// Takes one block of the marks out of a lane.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, simd: S, lane: usize, index: usize) -> Block {
+        let mut block = [0; 8];
+        for (word, flags) in block.iter_mut().zip(self.0[lane][index * BLOCK_LEN..][..BLOCK_LEN].as_chunks_mut().0) {
+            *word = simd.flagged(flags);
+            *flags = [0; 64];
+        }
+        block
+    }
+}
