@@ -179,8 +179,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path):
         ("1-whole", "0.6", 5000),
         ("1-gap", "0.167", 700_000),
         ("1-period", "0.29", 500),
-        ("2-preperiod", "0.354", 10_400_000),
-        ("2-pass", "0.3154", 88_232),
+        ("2-whole", "0.6[1]", 5000),
     ],
 )
 def test_stored_checkpoints_open(name, code, heaps, tmp_path):

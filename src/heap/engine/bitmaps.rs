@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ranks::{NO_RANK, Ranks};
 use crate::run::allocated;
+use crate::vector::Simd;
 
 /// Heaps in a tile. Tiles start at multiples of this.
 pub(super) const TILE: usize = 2048;
@@ -11,6 +12,8 @@ pub(super) const TILE: usize = 2048;
 pub(super) const MAX_BATCH: usize = 1 << 15;
 /// The least room ahead of the reach, in heaps. The bitmaps slide when it is used up.
 const ROOM: usize = 1 << 17;
+/// With more ranks than this, setting a bit for each heap is cheaper than a comparison for each rank.
+const MOST_COMPARED: usize = 64;
 
 /// A bit for each heap of a tile.
 pub(super) type Lanes = [u64; TILE / 64];
@@ -59,14 +62,20 @@ impl Bitmaps {
     }
 
     /// Takes in the heaps that are new in `ranks`, up to the end of a batch.
-    pub fn catch_up(&mut self, ranks: &Ranks, batch: Range<usize>) {
+    #[inline(always)]
+    pub fn catch_up<S: Simd>(&mut self, simd: S, ranks: &Ranks, batch: Range<usize>) {
         while self.filled < batch.end {
             let tile = self.filled / TILE * TILE;
             if tile + TILE + self.reach > self.first_tile + 8 * self.stride {
                 self.slide_to(tile.min(batch.start / TILE * TILE));
             }
             let stop = batch.end.min(tile + TILE);
-            self.flip(self.filled, ranks.get(self.filled..stop));
+            let new = ranks.get(self.filled..stop);
+            let rows = self.make_rows(new);
+            match new.as_array().filter(|_| S::HAS_SHUFFLE && rows <= MOST_COMPARED) {
+                Some(whole_tile) => self.compare(simd, tile, whole_tile, rows),
+                None => self.flip(self.filled, new),
+            }
             self.filled = stop;
         }
     }
@@ -77,11 +86,36 @@ impl Bitmaps {
         self.filled = end;
     }
 
-    /// Flips the bits of the heaps from `first` on, which have these ranks.
-    fn flip(&mut self, first: usize, ranks: &[u16]) {
+    /// Makes sure that these ranks have rows, and returns one more than the highest.
+    #[inline(always)]
+    fn make_rows(&mut self, ranks: &[u16]) -> usize {
         // NO_RANK wraps to zero, and so needs no row.
-        let rows = 1 + usize::from(ranks.iter().map(|rank| rank.wrapping_add(1)).fold(0, u16::max));
-        self.bytes.resize(self.bytes.len().max(rows * self.stride), 0);
+        let rows = usize::from(ranks.iter().map(|rank| rank.wrapping_add(1)).fold(0, u16::max));
+        self.bytes.resize(self.bytes.len().max((rows + 1) * self.stride), 0);
+        rows
+    }
+
+    /// Sets the bits of a tile whose ranks are below `rows`, by comparing 64 of them with each rank.
+    #[inline(always)]
+    fn compare<S: Simd>(&mut self, simd: S, tile: usize, ranks: &[u16; TILE], rows: usize) {
+        let mut low_bytes = [0; TILE];
+        low_bytes.iter_mut().zip(ranks).for_each(|(byte, &rank)| *byte = rank as u8);
+        for rank in 0..rows {
+            let start = self.offset(rank, 0) + tile / 8 - self.first_tile / 8;
+            for (word, bytes) in
+                self.bytes[start..][..TILE / 8].as_chunks_mut().0.iter_mut().zip(low_bytes.as_chunks::<64>().0)
+            {
+                let mut is_equal = [0; 64];
+                for i in 0..64 {
+                    is_equal[i] = u8::from(bytes[i] == rank as u8);
+                }
+                *word = simd.flagged(&is_equal).to_le_bytes();
+            }
+        }
+    }
+
+    /// Flips the bits of the heaps from `first` on, whose ranks these are and have rows.
+    fn flip(&mut self, first: usize, ranks: &[u16]) {
         let (stride, bytes) = (self.stride, &mut self.bytes[..]);
         let mut flip = |byte: usize, bit: usize, rank: u16| {
             if rank != NO_RANK {

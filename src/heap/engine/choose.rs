@@ -2,6 +2,7 @@
 //!
 //! The estimates are fitted to what `timing.rs` measures.
 
+use super::guide::Guide;
 use super::sparse::{self, Sparse};
 use super::{Job, ahead};
 use crate::heap::values::Values;
@@ -46,20 +47,27 @@ impl Chooser {
         }
     }
 
-    /// The path for the next heaps of a code that has spaces, if the best space has this many rare heaps.
-    pub fn path(&self, job: Job<'_>, values: &Values, rare: usize) -> EnginePath {
-        let can_be_sparse = Sparse::can_start(job.code, values);
-        if let Some(forced) = job.control.tuning.forced {
-            return if forced == EnginePath::Sparse && !can_be_sparse { EnginePath::Guided } else { forced };
-        }
-        let (dense, guided) = (ahead::cost(job, values, None), ahead::cost(job, values, Some(rare)));
+    /// The path for the next heaps, where a guide [`pays`].
+    pub fn path(&self, job: Job<'_>, values: &Values, guide: &Guide) -> EnginePath {
+        let (heaps, rare) = (values.len(), &guide.rare);
         let counted = |path: EnginePath| {
-            self.counted[path as usize].filter(|&(_, heap)| values.len() / TRUSTED_FOR < heap).map(|(steps, _)| steps)
+            self.counted[path as usize].filter(|&(_, heap)| heaps / TRUSTED_FOR < heap).map(|(steps, _)| steps)
         };
-        let sparse =
-            counted(EnginePath::Sparse).unwrap_or_else(|| sparse::cost(rare, ahead::highest_recent(values) / 2));
-        // The steps of the sparse path are all vector work, and take less time.
-        let (other, estimate) = if guided < dense { (EnginePath::Guided, guided) } else { (EnginePath::Dense, dense) };
-        if can_be_sparse && sparse * 5 / 8 < counted(other).unwrap_or(estimate) { EnginePath::Sparse } else { other }
+        let is_faster = || {
+            let lately_rare = rare.len() - rare.partition_point(|part| part.heap < heaps - heaps / 8);
+            let failures = sparse::failed_batch_cost(values) * lately_rare as u64 / (heaps / 8) as u64;
+            let estimate = || sparse::cost(rare.len(), ahead::highest_recent(values) / 2) + failures;
+            let sparse = counted(EnginePath::Sparse).map_or_else(estimate, |steps| steps.max(failures));
+            // The steps of the sparse path are all vector work, and take less time.
+            sparse * 5 / 8 < counted(EnginePath::Guided).unwrap_or_else(|| ahead::cost(job, values, Some(rare.len())))
+        };
+        let is_wanted = || job.control.tuning.forced.map_or_else(is_faster, |forced| forced == EnginePath::Sparse);
+        if Sparse::can_start(job.code, values) && is_wanted() { EnginePath::Sparse } else { EnginePath::Guided }
     }
+}
+
+/// Whether a guide of this many rare heaps is better than the dense path.
+pub(super) fn pays(job: Job<'_>, values: &Values, rare: usize) -> bool {
+    let is_faster = || ahead::cost(job, values, Some(rare)) < ahead::cost(job, values, None);
+    job.control.tuning.forced.map_or_else(is_faster, |forced| forced != EnginePath::Dense)
 }

@@ -270,8 +270,7 @@ impl Engine {
             None if !job.code.has_spaces() || heap < bitmaps::TILE || values.bound() > ahead::MAX_BOUND => None,
             None => {
                 let best = self.census.best_space(job, values)?;
-                best.filter(|&(_, rare)| self.chooser.path(job, values, rare) != EnginePath::Dense)
-                    .map(|(space, _)| space)
+                best.filter(|&(_, rare)| choose::pays(job, values, rare)).map(|(space, _)| space)
             }
         };
         if space != self.guide.as_ref().map(|guide| guide.space) {
@@ -281,8 +280,7 @@ impl Engine {
         let path = match &self.guide {
             None => EnginePath::Dense,
             Some(_) if self.pinned.is_some() && !Ahead::can_start(job.code, values) => EnginePath::Sparse,
-            Some(guide) if self.chooser.path(job, values, guide.rare.len()) == EnginePath::Sparse => EnginePath::Sparse,
-            Some(_) => EnginePath::Guided,
+            Some(guide) => self.chooser.path(job, values, guide),
         };
         self.chooser.begin_stretch(job, values, path, self.rare_count());
         match self.guide.as_ref().filter(|_| path == EnginePath::Sparse) {

@@ -23,7 +23,7 @@ const FIRST_PIECES: usize = 16;
 const MOST_RARE_PIECES: usize = 32;
 /// With no guide, after this many pieces only the lowest values that are still missing are followed.
 const PIECES_FOR_ALL: usize = 128;
-const FOLLOWED: usize = 24;
+const FOLLOWED_PER_BLOCK: usize = 40;
 /// With a guide, for this many pieces the hunt allows for a near split that has the least absent value.
 const PIECES_FOR_TWO: usize = 256;
 
@@ -221,7 +221,7 @@ impl<'a> Search<'a> {
             let end = match self.look.guide {
                 Some(_) => sets::nth(absent, usize::from(done < PIECES_FOR_TWO)),
                 None if done < PIECES_FOR_ALL => None,
-                None => sets::nth(wanted, FOLLOWED),
+                None => sets::nth(wanted, FOLLOWED_PER_BLOCK * wanted.len()),
             };
             if let Some(end) = end {
                 sets::keep_below(wanted, end);

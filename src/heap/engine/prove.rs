@@ -42,7 +42,7 @@ impl Prover {
 
     /// Whether new witnesses would cost little beside the work that these have done. The best ones drift.
     pub fn is_stale(&self) -> bool {
-        self.spent.total > 30 * self.spent.learning
+        self.spent.total > 100 * self.spent.learning
     }
 
     /// Checks the next `heaps` a tile at a time, which wastes least if one is rare. Returns that one, or their end.
@@ -99,12 +99,11 @@ impl Prover {
 
     fn take_in(&mut self, job: Job<'_>, values: &Values, ranks: &Ranks, heaps: Range<usize>) -> Result<()> {
         self.list_small(job, values, ranks, heaps.start)?;
-        self.shared.bitmaps.catch_up(ranks, heaps.clone());
+        job.backend.run(SortByRank { shared: &mut self.shared, ranks, heaps });
         let rows = self.shared.bitmaps.ranks();
         while self.targets.last().is_none_or(|target| target.needed_from.iter().any(|&from| from < rows)) {
             self.targets.push(self.target(job, self.targets.len()));
         }
-        job.backend.run(SortByRank { shared: &mut self.shared, heaps });
         Ok(())
     }
 
@@ -145,9 +144,10 @@ impl Prover {
     }
 }
 
-/// Fills in [`Shared::at_least`] for a batch.
+/// Fills in the bitmaps and [`Shared::at_least`] for a batch.
 struct SortByRank<'a> {
     shared: &'a mut Shared,
+    ranks: &'a Ranks,
     heaps: Range<usize>,
 }
 
@@ -155,7 +155,8 @@ impl Kernel for SortByRank<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self, _: S) {
+    fn run<S: Simd>(self, simd: S) {
+        self.shared.bitmaps.catch_up(simd, self.ranks, self.heaps.clone());
         let (Shared { bitmaps, at_least, tiles, .. }, first) = (self.shared, self.heaps.start / TILE);
         *tiles = self.heaps.end.div_ceil(TILE) - first;
         at_least.resize((bitmaps.ranks() + 1) * *tiles, [0; TILE / 64]);

@@ -147,11 +147,16 @@ impl Sparse {
         let proved = if start - self.last_rare < job.control.tuning.calm_heaps || heaps.is_empty() {
             prover.check_in_turn(job, values, &self.ranks, heaps.clone())?
         } else {
-            let ranks = self.ranks.copy_from(start.saturating_sub(prover_look_back(job.code, self.reach)));
             let is_heavy = heaps.len() as u64 * self.generator.cost() >= job.control.tuning.steps_for_threads;
             let helpers = if is_heavy { job.control.threads() - 1 } else { 0 };
-            let go_ahead = || self.generate(job, target).map(|ahead| steps += ahead);
-            prover.check_together(job, (values, &ranks), heaps.clone(), helpers, go_ahead)?
+            if helpers == 0 {
+                steps += self.generate(job, target)?;
+                prover.check_together(job, (values, &self.ranks), heaps.clone(), 0, || Ok(()))?
+            } else {
+                let ranks = self.ranks.copy_from(start.saturating_sub(prover_look_back(job.code, self.reach)));
+                let go_ahead = || self.generate(job, target).map(|ahead| steps += ahead);
+                prover.check_together(job, (values, &ranks), heaps.clone(), helpers, go_ahead)?
+            }
         };
         steps += prover.spent.total - spent;
         let doubted = (proved < heaps.end).then(|| values.get(proved));

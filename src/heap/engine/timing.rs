@@ -46,7 +46,10 @@ fn the_chosen_path_beside_the_fastest() -> Result<()> {
         let costs = PATHS.into_iter().map(|path| cost_of(code, &known, path)).collect::<Result<Vec<_>>>()?;
         let (space, _) = engine.census.best_space(job, &values)?.expect("it has values above 0");
         let guide = Guide::new(job, &values, space)?;
-        let chosen = engine.chooser.path(job, &values, guide.rare.len());
+        let chosen = match choose::pays(job, &values, guide.rare.len()) {
+            true => engine.chooser.path(job, &values, &guide),
+            false => EnginePath::Dense,
+        };
         let loss = costs[chosen as usize].0 / costs.iter().map(|cost| cost.0).fold(f64::MAX, f64::min);
         let (rare, last, ranks) = (guide.rare.len(), guide.last_rare(), ahead::highest_recent(&values) / 2);
         println!("{name} {rare} {last} {ranks} {costs:.0?} {chosen:?} {loss:.2}");

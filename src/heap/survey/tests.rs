@@ -144,6 +144,18 @@ fn a_search_through_all_splits_goes_on_from_a_save() {
     check("0.3154", &run.finish(RARE + 5000).unwrap());
 }
 
+/// These were saved in the middle of each search, with so short a reach that they are small. Never change them.
+#[test]
+fn stored_checkpoints_of_format_2_go_on() {
+    for (name, code, count) in [("pass", "0.3154", 90_000), ("preperiod", "0.354", 20_200_000)] {
+        let file = Scratch::new(&format!("stored-{name}"));
+        fs::copy(format!("{}/tests/data/checkpoints/2-{name}.ckpt", env!("CARGO_MANIFEST_DIR")), &file.0).unwrap();
+        let mut solver = solver_that_drops_early(code);
+        solver.control_mut().tuning.first_reach = 2048;
+        check(code, &solver.survey(count, Some(&file.0)).unwrap());
+    }
+}
+
 #[test]
 fn a_run_that_is_stopped_again_and_again_ends_with_the_same_result() {
     let (file, mut stops) = (Scratch::new("stops"), 0);
