@@ -1,6 +1,7 @@
 """Times Grundy sequences beside ogsolve, on one thread, and compares their checksums."""
 
 import argparse
+import math
 import re
 import statistics
 import sys
@@ -35,7 +36,9 @@ LARGE_VALUES = {
 DENSE = {"0.007": 100_000, "0.06": 100_000}
 OPEN_CODES = Path(__file__).with_name("open-codes.txt")
 # Each open game gets the least power of two of heaps that takes the peer this long.
-PEER_SECONDS = 2.0
+PEER_SECONDS = 1.5
+# Its two methods race on ever more heaps, and only the winner goes on once it takes this long.
+TRIAL_SECONDS = 0.4
 SLOWER_BACKENDS = {"avx512": ["avx2", "portable"], "avx2": ["portable"], "neon": ["portable"], "portable": []}
 
 
@@ -45,16 +48,25 @@ def checksum(code: str, heaps: int) -> int:
     return int(running.sum(dtype=np.uint16)) << 16 | int(running[-1])
 
 
-def run_peer(code: str, heaps: int, methods: list[str]) -> timing.Run:
-    """The faster of its methods, which is moved to the front. A run is cut off once it cannot be the best."""
-    runs: dict[str, timing.Run] = {}
-    for method in methods:
-        command = [timing.peer("ogsolve"), code, "-n", str(heaps - 1), "-m", method]
-        if done := timing.run(command, timeout=min(runs.values()).seconds if runs else None):
-            runs[method] = done
-    best = min(runs.values())
-    methods.sort(key=lambda method: runs.get(method) is not best)
-    return best
+def run_peer(code: str, heaps: int, method: str, timeout: float | None = None) -> timing.Run | None:
+    return timing.run([timing.peer("ogsolve"), code, "-n", str(heaps - 1), "-m", method], timeout=timeout)
+
+
+def time_peer(code: str, heaps: int | None) -> tuple[int, timing.Run]:
+    """The heaps, and the run of the better method. With none given, they are doubled until that takes long enough."""
+    count, methods = 2**13, ["rc2s", "rcs"]
+    while True:
+        runs: dict[str, timing.Run] = {}
+        for method in methods:
+            if done := run_peer(code, count, method, min(runs.values()).seconds if runs else None):
+                runs[method] = done
+        methods.sort(key=lambda method: runs[method].seconds if method in runs else math.inf)
+        best = runs[methods[0]]
+        if count == heaps or (heaps is None and best.seconds >= PEER_SECONDS):
+            return count, best
+        if best.seconds >= TRIAL_SECONDS:
+            del methods[1:]
+        count = heaps if heaps and (len(methods) == 1 or 2 * count > heaps) else 2 * count
 
 
 def confirm(code: str, heaps: int, peer: timing.Run) -> None:
@@ -71,13 +83,10 @@ def time_ours(code: str, heaps: int, backend: str, repeats: int, threads: int = 
 
 
 def compare(games: Mapping[str, int | None], repeats: int, backends: list[str]) -> None:
-    """Where no number of heaps is given, it is doubled until the peer takes long enough."""
     timing.header("game", "heaps", "ogsolve", *backends)
     ratios = []
     for code, given in games.items():
-        heaps, methods = given or 2**15, ["rc2s", "rcs"]
-        while (peer := run_peer(code, heaps, methods)).seconds < PEER_SECONDS and not given:
-            heaps *= 2
+        heaps, peer = time_peer(code, given)
         confirm(code, heaps, peer)
         ours = [time_ours(code, heaps, backend, repeats) for backend in backends]
         ratios.append([peer.seconds / seconds for seconds in ours])

@@ -9,7 +9,7 @@ use crate::heap::values::Values;
 use crate::run::EnginePath;
 
 /// A count is trusted until there are this many times the heaps.
-const TRUSTED_FOR: usize = 4;
+const TRUSTED_FOR: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Chooser {

@@ -27,9 +27,23 @@ struct Probe {
     rank: u64,
 }
 
+/// The greatest distance of a [`Close`] probe.
+const CLOSE: usize = u8::MAX as usize;
+
+/// A probe whose place among the last ranks fits a byte, which spares its bounds check.
+#[derive(Clone, Copy)]
+struct Close {
+    place: u8,
+    rank: u32,
+}
+
 pub(super) struct Generator {
     /// Those that `far` does not have. Farthest first, so that a block can start before the last one is finished.
     probes: Vec<Probe>,
+    /// The last of those again, in fours. One is repeated to fill the last four.
+    close: Vec<[Close; 4]>,
+    /// How many are not close.
+    distant: usize,
     far: Planes,
     has_planes: bool,
     /// `allowed[d][r]`: the ranks below 64 that a heap of rank `r` does not rule out `d` heaps later.
@@ -44,7 +58,16 @@ impl Generator {
     /// For a game with these rare heaps so far, which are still to be added.
     pub fn new(code: &Code, rare: &[Part]) -> Self {
         let (allowed, has_planes) = (Box::new([[u64::MAX; 65]; BLOCK]), is_worth_planes(code, rare));
-        Self { probes: Vec::new(), far: Planes::new(code), has_planes, allowed, planes: 1, rank_bound: 1 }
+        Self {
+            probes: Vec::new(),
+            close: Vec::new(),
+            distant: 0,
+            far: Planes::new(code),
+            has_planes,
+            allowed,
+            planes: 1,
+            rank_bound: 1,
+        }
     }
 
     /// Whether a new generator would be faster.
@@ -70,6 +93,12 @@ impl Generator {
         let probe = Probe { distance, rank: rank.into() };
         if let Err(place) = self.probes.binary_search_by(|other| probe.cmp(other)) {
             self.probes.insert(place, probe);
+        }
+        self.distant = self.probes.partition_point(|probe| probe.distance > CLOSE);
+        if distance <= CLOSE {
+            let close = |probe: &Probe| Close { place: (CLOSE - probe.distance) as u8, rank: probe.rank as u32 };
+            let fours = self.probes[self.distant..].chunks(4);
+            self.close = fours.map(|four| std::array::from_fn(|i| close(&four[i.min(four.len() - 1)]))).collect();
         }
         for (partner, allowed) in self.allowed.get_mut(distance).into_iter().flatten().enumerate() {
             *allowed &= !1u64.unbounded_shl(partner as u32 ^ u32::from(rank));
@@ -134,9 +163,15 @@ impl Generator {
     #[inline(always)]
     fn spread_half_word<S: Simd>(&self, simd: S, ranks: &[u16], offset: usize) -> Word {
         let mut near = simd.splat(0);
-        for probe in &self.probes {
+        for probe in &self.probes[..self.distant] {
             let partners = window(ranks, (ranks.len() - BLOCK).wrapping_sub(probe.distance));
             near = simd.or(near, simd.one_hot(partners, probe.rank as u32));
+        }
+        let last: &[u16; CLOSE + BLOCK] = ranks.last_chunk().expect("more ranks than that are always kept");
+        for four in &self.close {
+            for probe in four {
+                near = simd.or(near, simd.one_hot(window(last, probe.place.into()), probe.rank));
+            }
         }
         let near: [u32; BLOCK] = bytemuck::cast(simd.to_array(near));
         let far = [simd.to_array(self.far.word(simd, offset, 0)), simd.to_array(self.far.word(simd, offset + 8, 0))];

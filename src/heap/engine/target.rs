@@ -92,8 +92,8 @@ impl Kernel for Check<'_> {
             for (wanted, odd) in wanted.iter_mut().zip(at_least[odd + index]) {
                 *wanted = *wanted & EVEN | odd & !EVEN;
             }
-            self.cover(simd, tile, &mut wanted);
-            for (word, &left) in wanted.iter().enumerate().filter(|(_, left)| **left != 0) {
+            let words = if self.cover(simd, tile, &mut wanted) == 0 { &[][..] } else { &wanted };
+            for (word, &left) in words.iter().enumerate().filter(|(_, left)| **left != 0) {
                 for heap in bits(left).map(|bit| tile + 64 * word + bit) {
                     if heap < self.heaps.end && !self.scan_small(heap) && !self.is_option(heap)? {
                         self.heaps.end = heap;
@@ -107,9 +107,9 @@ impl Kernel for Check<'_> {
 }
 
 impl Check<'_> {
-    /// Clears from `wanted` the heaps that witnesses cover. While many are left and new witnesses help, it adds those.
+    /// Clears from `wanted` the heaps that witnesses cover, and counts the rest. While many are left, it adds witnesses.
     #[inline(always)]
-    fn cover<S: Simd>(&mut self, simd: S, tile: usize, wanted: &mut Lanes) {
+    fn cover<S: Simd>(&mut self, simd: S, tile: usize, wanted: &mut Lanes) -> u32 {
         let (Shared { bitmaps, candidates, shifts, .. }, witnesses) = (self.shared, &mut self.target.witnesses);
         let (mut skipped, mut before) = (0, u32::MAX);
         loop {
@@ -118,7 +118,7 @@ impl Check<'_> {
             let left = population(wanted);
             skipped = witnesses.rounds();
             if left <= FEW_LEFT || left == before || !witnesses.add_round(bitmaps, candidates, self.target.rank) {
-                return;
+                return left;
             }
             before = left;
             self.spent += Spent { total: STEPS_PER_NEW_ROUND, learning: STEPS_PER_NEW_ROUND, beyond_reach: 0 };

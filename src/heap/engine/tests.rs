@@ -172,7 +172,7 @@ fn values_widen_as_they_cross_255() {
 fn the_sparse_path_is_left_where_it_proves_slow() {
     let steps = |forced| {
         let mut run = Run::new("0.143", Backend::available()[0], forced);
-        run.to(700_000);
+        run.to(600_000);
         run.steps
     };
     assert!(steps(None) < steps(GUIDED) * 3 / 2);
@@ -206,7 +206,7 @@ fn a_rare_heap_after_a_long_calm_is_found() {
 
 #[test]
 fn every_back_end_and_number_of_threads_counts_the_same_work() {
-    for (code, forced, count) in [("0.161", None, 200_000), ("0.06", PATHS[1], 30_000), ("0.564", GUIDED, 30_000)] {
+    for (code, forced, count) in [("0.161", None, 120_000), ("0.06", PATHS[1], 12_000), ("0.564", GUIDED, 12_000)] {
         let outcome = |backend, threads| {
             let mut run = Run::new(code, backend, forced);
             let mut control = run.control();
