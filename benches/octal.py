@@ -92,8 +92,9 @@ def compare(games: Mapping[str, int | None], repeats: int, backends: list[str]) 
         ratios.append([peer.seconds / seconds for seconds in ours])
         cells = (f"{seconds:.2f} s, {peer.seconds / seconds:.1f}x" for seconds in ours)
         timing.row(code, f"{heaps:,}", f"{peer.seconds:.2f} s", *cells)
-    for name, summary in [("geometric mean", statistics.geometric_mean), ("least", min)]:
-        timing.row(name, "", "", *(f"{summary(column):.1f}x" for column in zip(*ratios, strict=True)))
+    columns = list(zip(*ratios, strict=True))
+    timing.row("geometric mean", "", "", *(f"{statistics.geometric_mean(column):.1f}x" for column in columns))
+    timing.row("least", "", "", *(f"{min(column):.1f}x" for column in columns))
 
 
 def two_threads(repeats: int) -> None:

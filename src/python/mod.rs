@@ -66,9 +66,9 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// The instruction set in use: "avx512", "avx2" or "portable". NIMGAMES_SIMD forces one.
+    /// The instruction set in use: "avx512", "avx2", "neon" or "portable". NIMGAMES_SIMD forces one.
     ///
-    /// >>> simd_backend() in ("avx512", "avx2", "portable")
+    /// >>> simd_backend() in ("avx512", "avx2", "neon", "portable")
     /// True
     #[pyfunction]
     fn simd_backend() -> PyResult<&'static str> {
