@@ -110,23 +110,26 @@ class _SearchedGame(_Changed):
         return (self._as_rule(len(heaps)) if isinstance(heaps, tuple) else None) or self
 
     def _as_rule(self, heaps: int) -> Game | None:
-        if heaps not in self._rules_by_heaps:
-            base = None if callable(self._change) else self._base._as_rule(heaps)
-            self._rules_by_heaps[heaps] = None
+        # Another thread may clear the cache, which puts a new dictionary in the place of this one.
+        known = self._rules_by_heaps
+        if heaps not in known:
+            base, rule = None if callable(self._change) else self._base._as_rule(heaps), None
             # A formula may name more heaps than these. If a position really has so few, the search says so.
             with contextlib.suppress(RulesError):
-                self._rules_by_heaps[heaps] = base and changed(base, self._change)
-        if (rule := self._rules_by_heaps[heaps]) and "_limits" in vars(self) and rule.limits is not self.limits:
+                rule = base and changed(base, self._change)
+            known[heaps] = rule
+        if (rule := known[heaps]) and "_limits" in vars(self) and rule.limits is not self.limits:
             rule.limits = self.limits
         return rule
 
     def _start_afresh(self) -> None:
-        self._rules_by_heaps.clear()
-        self._kept = Rules(self._moves, self._unordered if self._change is None else None, self._whole)
-        self._set_rules("from-options", self._kept, self._base._is_loopy())
+        self._rules_by_heaps = {}
+        rules = Rules(self._moves, self._unordered if self._change is None else None, self._whole)
+        self._set_rules("from-options", rules, self._base._is_loopy())
 
     def _cache_info(self) -> tuple[int, int]:
-        stores = [super()._cache_info(), *(rule._cache_info() for rule in self._rules_by_heaps.values() if rule)]
+        stand_ins = filter(None, list(self._rules_by_heaps.values()))
+        stores = [super()._cache_info(), *(rule._cache_info() for rule in stand_ins)]
         return sum(positions for positions, _ in stores), sum(memory for _, memory in stores)
 
     def _for_sum(self) -> Game:

@@ -36,10 +36,8 @@ class Game(SiftingGame):
     [1, 3, 7, 15]
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_kept")
+    __slots__ = ("__dict__", "__weakref__")
 
-    # Where any of the rules are Python code, this owns what the solver refers to only weakly.
-    _kept: object
     # From `_changed`, whose classes are built on this one.
     _changed: ClassVar[Callable[["Game", Any], "Game"]]
     _allows_cycles = False
@@ -107,9 +105,7 @@ class Game(SiftingGame):
 
     def _start_afresh(self) -> None:
         """Gives the game a new solver. Calls that are under way keep the old one."""
-        rules = Rules(*self._functions())
-        self._set_rules("from-options", rules, self._allows_cycles)
-        object.__setattr__(self, "_kept", rules)
+        self._set_rules("from-options", Rules(*self._functions()), self._allows_cycles)
 
     def _frees_memory_for(self, position: Any, error: BaseException) -> bool:
         """Empties the cache if the error is for lack of memory, and says whether the call can be made again."""

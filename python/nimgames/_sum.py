@@ -44,7 +44,6 @@ class Combined(CatalogueGame):
         # A game that stands in the sum many times is one term to the solver.
         terms = {key: game._for_sum() for key, game in {id(game): game for game in self._games}.items()}
         self._set_sum([terms[id(game)] for game in self._games], self._kind)
-        self._kept = terms
 
     def _for_sum(self) -> Game:
         return _KINDS[self._kind](self._games) if self._runs_python else self

@@ -131,7 +131,7 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
 
     fn name(&self, part: &SumPart) -> String {
         let name = part.downcast().map_or_else(|| format!("{part:?}"), |position| self.game.name(position));
-        format!("{} {name} of the {} game", self.game.part(), words::ordinal(part.game.index))
+        words::in_game(&self.game.part(), &name, part.game.index)
     }
 
     fn owned_bytes(&self, part: &SumPart) -> usize {

@@ -37,6 +37,12 @@ impl SumPart {
         Self { game, position: Arc::new(position) }
     }
 
+    /// The index of its game in the sum.
+    #[cfg(feature = "python")]
+    pub(crate) fn place(&self) -> usize {
+        self.game.index
+    }
+
     pub(super) fn downcast<P: Any>(&self) -> Option<&P> {
         (&*self.position as &dyn Any).downcast_ref()
     }

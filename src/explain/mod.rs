@@ -46,6 +46,13 @@ pub trait Explain: ImpartialGame {
     }
 }
 
+/// How an explanation names the positions that can follow one sum, and its moves. A caller may have names of its own.
+pub(crate) trait Wording<P, M> {
+    fn name(&self, position: &P) -> String;
+    /// The move with this label in the position that has this index in the sum.
+    fn describe(&self, index: usize, label: &M, leaves: &[P]) -> String;
+}
+
 /// Implements every method of [`Explain`] by a game with the same positions and moves.
 macro_rules! forward_explain {
     ([$($generics:tt)*] $wrapper:ty, |$this:ident| $game:expr) => {

@@ -33,6 +33,21 @@ pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+/// The first few of `count` items as a [`list`], which ends with how many more there are.
+#[cfg(feature = "python")]
+pub(crate) fn some_of(items: impl Iterator<Item = String>, count: usize, none: &str) -> String {
+    const SHOWN: usize = 12;
+    let more = (count > SHOWN).then(|| format!("{} more", count - SHOWN));
+    if count == 0 { none.into() } else { list(items.take(SHOWN).chain(more)) }
+}
+
+/// A position of the game with this index in a sum of games.
+pub(crate) fn in_game(part: &str, name: &str, game: usize) -> String {
+    // A name such as "the graph on 1 and 2" says what it is.
+    let is_phrase = name.starts_with("the ") || name.starts_with("this ") || name.starts_with("these ");
+    format!("{}{name} of the {} game", if is_phrase { String::new() } else { format!("{part} ") }, ordinal(game))
+}
+
 /// "(1, 2, 3)".
 pub(crate) fn tuple(numbers: &[impl ToString]) -> String {
     format!("({})", numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))

@@ -91,12 +91,16 @@ impl Walk {
     /// Walks a position, in which every edge must reach the ground.
     fn whole(edges: &[(u64, u64)], control: &Control) -> Result<Self> {
         let walk = Self::new(edges, None, control)?;
-        match (0..edges.len()).find(|&edge| !walk.stands(edge)) {
+        match walk.floating_edge() {
             Some(edge) => {
                 Err(Error::Position(format!("the edge {:?} does not reach the ground, which is vertex 0", edges[edge])))
             }
             None => Ok(walk),
         }
+    }
+
+    fn floating_edge(&self) -> Option<usize> {
+        (0..self.ends.len()).find(|&edge| !self.stands(edge))
     }
 
     fn stands(&self, edge: usize) -> bool {
@@ -109,6 +113,14 @@ impl Walk {
 
     fn reached(&self) -> impl Iterator<Item = (usize, Vertex)> {
         self.order[1..].iter().filter_map(|&vertex| Some((vertex, self.vertices[vertex]?)))
+    }
+}
+
+impl Hackenbush {
+    /// The first edge that does not reach the ground.
+    #[cfg(feature = "python")]
+    pub(crate) fn floating_edge(edges: &[(u64, u64)]) -> Result<Option<&(u64, u64)>> {
+        Ok(Walk::new(edges, None, &Control::default())?.floating_edge().map(|edge| &edges[edge]))
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 
 use super::backend::Backend;
 use super::call::Call;
@@ -17,12 +18,22 @@ type Object<'py> = Bound<'py, PyAny>;
 #[derive(Default)]
 pub(super) struct Game(Mutex<State>);
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct State {
     backend: Option<Arc<Backend>>,
+    /// Owns the Python objects that the backend refers to only weakly, so that the garbage collector sees every cycle.
+    /// It changes together with the backend, and a call holds both until it ends.
+    owner: Option<Py<PyAny>>,
     limits: Limits,
     /// The [generation](fork::generation) of the process that last used the backend.
     generation: usize,
+}
+
+impl State {
+    #[inline]
+    fn clone_ref(&self, py: Python<'_>) -> Self {
+        Self { backend: self.backend.clone(), owner: self.owner.as_ref().map(|owner| owner.clone_ref(py)), ..*self }
+    }
 }
 
 impl Game {
@@ -35,13 +46,29 @@ impl Game {
         self.state().backend.clone().ok_or_else(no_rules)
     }
 
-    pub(super) fn set_backend(&self, backend: Backend) {
-        // Dropped after the lock is released, as that can take long.
-        let _old = self.state().backend.replace(backend.into());
+    pub(super) fn backend_and_owner(&self, py: Python<'_>) -> PyResult<(Arc<Backend>, Option<Py<PyAny>>)> {
+        let State { backend, owner, .. } = self.state().clone_ref(py);
+        Ok((backend.ok_or_else(no_rules)?, owner))
+    }
+
+    pub(super) fn set_backend(&self, backend: Backend, owner: &Object<'_>) {
+        let (owner, mut state) = (backend.runs_python.then(|| owner.clone().unbind()), self.state());
+        let old = (state.backend.replace(backend.into()), std::mem::replace(&mut state.owner, owner));
+        // Dropping them can take long, and can run Python code.
+        drop(state);
+        drop(old);
     }
 
     pub(super) fn set_limits(&self, limits: Limits) {
         self.state().limits = limits;
+    }
+
+    pub(super) fn visit_owner(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.state().owner)
+    }
+
+    pub(super) fn drop_owner(&self) {
+        let _owner = self.state().owner.take();
     }
 }
 
@@ -52,7 +79,7 @@ fn no_rules() -> PyErr {
 /// Replaces a solver that a thread of the parent process was using, as that thread will never let it go.
 #[inline(always)]
 fn usable_state(game: &Bound<'_, Game>) -> PyResult<State> {
-    let state = game.get().state().clone();
+    let state = game.get().state().clone_ref(game.py());
     if state.generation == fork::generation() {
         return Ok(state);
     }
@@ -61,7 +88,7 @@ fn usable_state(game: &Bound<'_, Game>) -> PyResult<State> {
     }
     let mut state = game.get().state();
     state.generation = fork::generation();
-    Ok(state.clone())
+    Ok(state.clone_ref(game.py()))
 }
 
 /// Runs one query.
@@ -75,7 +102,7 @@ pub(super) fn ask<'py, T>(
     progress: Option<&Object<'py>>,
     query: impl FnOnce(&Backend, &Call<'_, 'py>) -> PyResult<T>,
 ) -> PyResult<T> {
-    let (py, State { backend, limits, .. }) = (game.py(), usable_state(game)?);
+    let (py, State { backend, owner: _owner, limits, .. }) = (game.py(), usable_state(game)?);
     let backend = backend.ok_or_else(no_rules)?;
     let mut call = Call::new(py, limits, if misere { Play::Misere } else { Play::Normal }, progress)?;
     call.runs_python = backend.runs_python;

@@ -10,9 +10,9 @@ use super::functions::{from_moves, generated_subtraction};
 use super::integers::{read_natural, write_naturals};
 use super::own::OwnGame;
 use super::rules::RulePositions;
-use super::shapes::boards::{EdgeList, Matrix, StackList};
+use super::shapes::boards::{Matrix, StackList};
 use super::shapes::coins::Heads;
-use super::shapes::graphs::Adjacency;
+use super::shapes::graphs::{Adjacency, GroundedEdges};
 use super::shapes::numbers::{HEAPS, ROWS, STEPS, Total};
 use crate::games::family::Family;
 use crate::games::staircase::shared::SharedStaircase;
@@ -46,7 +46,7 @@ pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Back
             let game = OwnGame::new(&first()?)?;
             Backend::maybe_loopy(game.clone(), game, is_loopy()?).running_python()
         }
-        "hackenbush" => Backend::of(games::Hackenbush, EdgeList),
+        "hackenbush" => Backend::of(games::Hackenbush, GroundedEdges { ground: first()?.unbind() }),
         "hypergraph-nim" => Backend::of_rule(Rule::hypergraph_nim(first()?.extract::<Vec<_>>()?)?),
         "lasker" => Backend::of_heaps(Family::Lasker),
         "moore" => moore(games::Moore::new(count(0)?)?),

@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArrayDescr, PyReadonlyArray1, PyReadwriteArray1};
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::ask::{Game, ask, ask_about};
 use super::backend::Backend;
@@ -44,25 +44,35 @@ impl Game {
         Self::default()
     }
 
-    #[pyo3(signature = (name, *parameters))]
-    fn _set_rules(&self, name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<()> {
-        catalogue::make(name, parameters).map(|backend| self.set_backend(backend))
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.visit_owner(visit)
     }
 
-    fn _set_sum(&self, games: Vec<This<'_>>, kind: &str) -> PyResult<()> {
-        let games = games.iter().map(|game| game.get().backend()).collect::<PyResult<Vec<_>>>()?;
-        self.set_backend(Backend::of_sum(&games, kind)?);
+    fn __clear__(&self) {
+        self.drop_owner();
+    }
+
+    #[pyo3(signature = (name, *parameters))]
+    fn _set_rules(&self, name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<()> {
+        catalogue::make(name, parameters).map(|backend| self.set_backend(backend, parameters))
+    }
+
+    fn _set_sum(&self, py: Python<'_>, games: Vec<This<'_>>, kind: &str) -> PyResult<()> {
+        let games = games.iter().map(|game| game.get().backend_and_owner(py));
+        let (backends, owners): (Vec<_>, Vec<_>) = games.collect::<PyResult<_>>()?;
+        self.set_backend(Backend::of_sum(&backends, kind)?, PyTuple::new(py, owners)?.as_any());
         Ok(())
     }
 
     /// Takes the rule of another game, ending where a formula holds, or with none, with a pass.
     fn _set_changed_rule(&self, base: &This<'_>, ending: Option<&Bound<'_, PyString>>) -> PyResult<()> {
-        let base = base.get().backend()?;
+        let (owner, base) = (base.as_any(), base.get().backend()?);
         let RulePositions { rule: old, is_tuple } = &rule(&base)?.shaped.shape;
         let rule = ending.map_or_else(|| old.with_pass(), |ending| old.ending_at(&ending.to_string_lossy()))?;
         self.set_backend(
             Backend::of_rule_positions(RulePositions { rule, is_tuple: *is_tuple })
                 .allowing_cycles(base.loopy.is_some()),
+            owner,
         );
         Ok(())
     }

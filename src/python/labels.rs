@@ -4,6 +4,9 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyString, PyTuple};
 
+use super::integers::show;
+use crate::run::brief;
+
 /// The same object, with `int` for each of NumPy's integers that it is or that its tuples and frozensets hold.
 ///
 /// They equal an `int` and hash alike, but their arithmetic wraps.
@@ -76,11 +79,22 @@ impl<'py> Labels<'py> {
 
     pub fn number(&mut self, label: &Bound<'_, PyAny>) -> PyResult<u32> {
         // NumPy's integers come back as plain ones.
-        let is_foreign_integer = !label.is_instance_of::<PyInt>() && label.get_type().hasattr("__index__")?;
-        let label =
-            if is_foreign_integer { label.call_method0("__index__")? } else { with_plain_integers(label)? }.unbind();
-        let number: u32 = self.numbers.call_method1("setdefault", (&label, self.objects.len()))?.extract()?;
-        self.objects.extend((number as usize == self.objects.len()).then_some(label));
+        let is_plain = label.is_instance_of::<PyInt>() || label.is_exact_instance_of::<PyString>();
+        let label = match !is_plain && label.get_type().hasattr(intern!(label.py(), "__index__"))? {
+            true => label.call_method0("__index__")?,
+            false => with_plain_integers(label)?,
+        };
+        if let Some(known) = self.numbers.get_item(&label)? {
+            return known.extract();
+        }
+        let number = u32::try_from(self.objects.len())?;
+        self.numbers.set_item(&label, number)?;
+        self.objects.push(label.unbind());
         Ok(number)
     }
+}
+
+/// One of those names, as it stands in a sentence.
+pub(super) fn name_of(label: &Py<PyAny>) -> String {
+    Python::attach(|py| show(label.bind(py))).map_or_else(|_| "<a name with no repr>".into(), brief)
 }

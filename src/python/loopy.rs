@@ -7,7 +7,7 @@ use super::call::Call;
 use super::moves::MoveList;
 use super::package::package;
 use super::queries::Binding;
-use super::shapes::{Shape, SharedGame};
+use super::shapes::{CallersWords, Shape, SharedGame};
 use crate::{Explanation, LoopyValue, Outcome};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -45,11 +45,9 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> DrawQueries for Binding<G, S
     }
 
     fn explain(&self, call: &Call<'_, '_>, position: &Object<'_>, steps: bool) -> PyResult<Explanation> {
-        self.solve(
-            call,
-            position,
-            |solver, sum| if steps { solver.loopy().explain_steps(sum) } else { solver.loopy().explain(sum) },
-        )
+        let input = self.shaped.shape.read(position, &call.limits)?;
+        let words = CallersWords(&self.shaped, &input);
+        self.solver.run(call, S::UNIT, |solver| solver.loopy().explain_with(&input.sum, steps, Some(&words)))
     }
 
     fn best_moves(

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::call::Call;
 use super::moves::MoveList;
 use super::shapes::terms::{self, Term};
-use super::shapes::{Input, Shape, Shaped, SharedGame};
+use super::shapes::{CallersWords, Input, Shape, Shaped, SharedGame};
 use super::shared::SharedSolver;
 use crate::game::FillsTables;
 use crate::{
@@ -157,9 +157,8 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Queries for Binding<G, S> {
 
     fn explain(&self, call: &Call<'_, '_>, position: &Object<'_>, steps: bool) -> PyResult<Explanation> {
         let input = self.shaped.shape.read(position, &call.limits)?;
-        self.solver.run(call, S::UNIT, |solver| {
-            if steps { solver.explain_steps(&input.sum) } else { solver.explain(&input.sum) }
-        })
+        let words = CallersWords(&self.shaped, &input);
+        self.solver.run(call, S::UNIT, |solver| solver.explain_with(&input.sum, steps, Some(&words)))
     }
 
     fn options(&self, call: &Call<'_, '_>, position: &Object<'_>) -> PyResult<MoveList> {

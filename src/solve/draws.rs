@@ -1,6 +1,7 @@
 //! The queries for games in which play can return to a position.
 
 use super::Solver;
+use super::explain::Words;
 use super::gather::{Gathered, MoveIn};
 use super::loopy::{LoopyMemo, LoopyValue, Method, Node};
 use super::memory::Search;
@@ -148,7 +149,7 @@ impl<G: ImpartialGame> LoopyQueries<'_, G> {
     where
         G: Explain,
     {
-        self.explain_with(sum, false)
+        self.explain_with(sum, false, None)
     }
 
     /// The same, with the options and their values, or in misère play their outcomes.
@@ -156,19 +157,30 @@ impl<G: ImpartialGame> LoopyQueries<'_, G> {
     where
         G: Explain,
     {
-        self.explain_with(sum, true)
+        self.explain_with(sum, true, None)
     }
 
-    fn explain_with(&mut self, sum: &[G::Position], has_steps: bool) -> Result<Explanation>
+    pub(crate) fn explain_with(
+        &mut self,
+        sum: &[G::Position],
+        has_steps: bool,
+        words: Words<'_, G>,
+    ) -> Result<Explanation>
     where
         G: Explain,
     {
         let (play, outcome, mut out) = (self.0.play, self.outcome(sum)?, Explanation::default());
         out.say(format!("{} Endless play is a draw.", words::convention(play)));
         if has_steps && play == Play::Normal {
-            self.0.list_option_values(sum, "value", |solver, option| solver.loopy().grundy(option), &mut out)?;
+            self.0.list_option_values(sum, "value", |solver, option| solver.loopy().grundy(option), words, &mut out)?;
         } else if has_steps {
-            self.0.list_option_values(sum, "outcome", |solver, option| solver.loopy().outcome(option), &mut out)?;
+            self.0.list_option_values(
+                sum,
+                "outcome",
+                |solver, option| solver.loopy().outcome(option),
+                words,
+                &mut out,
+            )?;
         }
         if sum.len() > 1 && play == Play::Normal {
             out.say(format!(
@@ -184,7 +196,7 @@ impl<G: ImpartialGame> LoopyQueries<'_, G> {
             );
         }
         let best = if outcome == Outcome::P { None } else { self.best_moves(sum, outcome, Some(1))?.pop() };
-        self.0.conclude(sum, outcome, best.as_ref(), &mut out);
+        self.0.conclude(sum, outcome, best.as_ref(), words, &mut out);
         Ok(out)
     }
 }

@@ -6,9 +6,12 @@ use num_bigint::BigUint;
 
 use super::Solver;
 use super::gather::MoveIn;
-use crate::explain::{Explain, Explanation, MAX_ROWS, words};
-use crate::game::{Outcome, Play};
+use crate::explain::{Explain, Explanation, MAX_ROWS, Wording, words};
+use crate::game::{ImpartialGame, Outcome, Play};
 use crate::run::{Result, brief};
+
+/// The caller's words, or `None` for the game's own.
+pub(super) type Words<'a, G> = Option<&'a dyn Wording<<G as ImpartialGame>::Position, <G as ImpartialGame>::Move>>;
 
 #[expect(clippy::missing_errors_doc, reason = "they are the same for every query")]
 impl<G: Explain> Solver<G> {
@@ -22,12 +25,16 @@ impl<G: Explain> Solver<G> {
     /// # Ok::<(), nimgames::Error>(())
     /// ```
     pub fn explain(&mut self, sum: &[G::Position]) -> Result<Explanation> {
-        self.explain_with(sum, false)
+        self.explain_with(sum, false, None)
     }
 
     /// The same, with the options, their values and the mex: of each position, or in misère play of the whole sum.
     pub fn explain_steps(&mut self, sum: &[G::Position]) -> Result<Explanation> {
-        self.explain_with(sum, true)
+        self.explain_with(sum, true, None)
+    }
+
+    fn name_in(&self, words: Words<'_, G>, position: &G::Position) -> String {
+        words.map_or_else(|| self.game.name(position), |words| words.name(position))
     }
 
     /// Adds a table of the options of a sum, and returns the value of each.
@@ -36,21 +43,22 @@ impl<G: Explain> Solver<G> {
         sum: &[G::Position],
         heading: &str,
         value: impl Fn(&mut Self, &[G::Position]) -> Result<T>,
+        words: Words<'_, G>,
         out: &mut Explanation,
     ) -> Result<Vec<T>> {
-        let name = |game: &G, sum: &[G::Position]| match sum {
+        let name = |solver: &Self, sum: &[G::Position]| match sum {
             [] => "nothing".into(),
-            _ => sum.iter().map(|part| game.name(part)).collect::<Vec<_>>().join(" + "),
+            _ => sum.iter().map(|part| solver.name_in(words, part)).collect::<Vec<_>>().join(" + "),
         };
         let (mut rows, mut values) = (Vec::new(), Vec::new());
         for option in self.options(sum)?.iter().filter_map(|found| found.apply(sum)) {
             let its = value(self, &option)?;
             if rows.len() < MAX_ROWS {
-                rows.push([name(&self.game, &option), its.to_string()]);
+                rows.push([name(self, &option), its.to_string()]);
             }
             values.push(its);
         }
-        let whole = brief(name(&self.game, sum));
+        let whole = brief(name(self, sum));
         if values.is_empty() {
             out.say(format!("There is no move from {whole}."));
         } else {
@@ -60,10 +68,10 @@ impl<G: Explain> Solver<G> {
         Ok(values)
     }
 
-    fn show_mex(&mut self, sum: &[G::Position], out: &mut Explanation) -> Result<()> {
+    fn show_mex(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
         let heading = if self.play == Play::Normal { "value" } else { "misère value" };
         let value = |solver: &mut Self, sum: &[G::Position]| solver.table([sum]).map(|mut values| values.remove(0));
-        let values = self.list_option_values(sum, heading, value, out)?;
+        let values = self.list_option_values(sum, heading, value, words, out)?;
         let own = value(self, sum)?;
         out.say(match values.is_empty() {
             true => format!("So its {heading} is {own}."),
@@ -74,20 +82,25 @@ impl<G: Explain> Solver<G> {
         Ok(())
     }
 
-    fn explain_with(&mut self, sum: &[G::Position], has_steps: bool) -> Result<Explanation> {
+    pub(crate) fn explain_with(
+        &mut self,
+        sum: &[G::Position],
+        has_steps: bool,
+        words: Words<'_, G>,
+    ) -> Result<Explanation> {
         let (play, outcome, winning) = (self.play, self.outcome(sum)?, self.winning_move(sum)?);
         let mut out = Explanation::default();
         out.say(words::convention(play));
         if has_steps && play == Play::Misere {
-            self.show_mex(sum, &mut out)?;
+            self.show_mex(sum, words, &mut out)?;
         } else if has_steps {
-            sum.iter().take(MAX_ROWS).try_for_each(|position| self.show_mex(from_ref(position), &mut out))?;
+            sum.iter().take(MAX_ROWS).try_for_each(|position| self.show_mex(from_ref(position), words, &mut out))?;
         }
         let after = winning.as_ref().map(|winning| winning.leaves());
         if !matches!(sum, [position] if self.game.reason(position, after, play, &mut out)) {
-            self.reason_by_values(sum, &mut out)?;
+            self.reason_by_values(sum, words, &mut out)?;
         }
-        self.conclude(sum, outcome, winning.as_ref(), &mut out);
+        self.conclude(sum, outcome, winning.as_ref(), words, &mut out);
         Ok(out)
     }
 
@@ -97,6 +110,7 @@ impl<G: Explain> Solver<G> {
         sum: &[G::Position],
         outcome: Outcome,
         best: Option<&MoveIn<G>>,
+        words: Words<'_, G>,
         out: &mut Explanation,
     ) {
         out.say(match (outcome, best) {
@@ -105,17 +119,16 @@ impl<G: Explain> Solver<G> {
             (Outcome::N, Some(_)) => "So this is an N-position: the player to move wins.",
             (Outcome::D, _) => "So this is a D-position: neither player can force a win.",
         });
-        if let Some(best) = best {
+        let Some(best) = best else { return };
+        let own_words = || {
             let description = self.game.describe(&sum[best.index], &best.label, best.leaves());
-            let kind = if outcome == Outcome::D { "drawing" } else { "winning" };
-            out.say(format!(
-                "A {kind} move: {}.",
-                words::locate(&self.game.part(), best.index, sum.len(), description)
-            ));
-        }
+            words::locate(&self.game.part(), best.index, sum.len(), description)
+        };
+        let description = words.map_or_else(own_words, |words| words.describe(best.index, &best.label, best.leaves()));
+        out.say(format!("A {} move: {description}.", if outcome == Outcome::D { "drawing" } else { "winning" }));
     }
 
-    fn reason_by_values(&mut self, sum: &[G::Position], out: &mut Explanation) -> Result<()> {
+    fn reason_by_values(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
         let (play, part) = (self.play, self.game.part());
         let Some(tameness) = self.ask(|query| query.tameness(sum, play))? else {
             if let Some(reason) =
@@ -136,7 +149,7 @@ impl<G: Explain> Solver<G> {
         }));
         let mut rows: Vec<(String, BigUint)> = Vec::new();
         for position in sum.iter().take(MAX_ROWS) {
-            rows.push((self.game.name(position), self.grundy(from_ref(position))?.into()));
+            rows.push((self.name_in(words, position), self.grundy(from_ref(position))?.into()));
         }
         if sum.len() > MAX_ROWS {
             rows.push((format!("{} more", sum.len() - MAX_ROWS), self.grundy(&sum[MAX_ROWS..])?.into()));

@@ -8,7 +8,7 @@ use super::Query;
 use super::memory::Search;
 use crate::game::{FoundSubject, ImpartialGame, Play, Private};
 use crate::nimber::Nimber;
-use crate::run::Result;
+use crate::run::{Error, Result};
 use crate::search::{Call, Form, Halt, LARGE, Step, Values};
 
 /// What a pruned search says of a value.
@@ -160,7 +160,9 @@ impl<'a, G: ImpartialGame> Query<'a, G> {
     pub(super) fn open_checkpoint(&mut self, path: &Path, sum: &[G::Position], play: Play) -> Result<()> {
         let control = self.budget.control;
         let Some(subjects) = self.subjects(sum, play)? else {
-            return control.warn("this game has no search that can be saved, so the checkpoint is not used");
+            let why =
+                "this game has no search that can be saved; of the built-in ones, Cram, Tac-Tix and Node Kayles do";
+            return Err(Error::Checkpoint(format!("the checkpoint {} cannot be used: {why}", path.display())));
         };
         let mut question = Vec::new();
         subjects.iter().for_each(|subject| subject.identify(&mut question));

@@ -1,11 +1,12 @@
 """The games on boards, graphs and stacks."""
 
 import contextlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, SupportsIndex, TypeVar
 
+from nimgames import _core
 from nimgames._errors import PositionError
-from nimgames._integers import flag, integer
+from nimgames._integers import flag, integer, show
 from nimgames._progress import Progress, Reporter, expected_count
 from nimgames._searched import SearchedGame
 from nimgames._shapes import Parameters, Shape
@@ -83,14 +84,28 @@ class Chomp(SearchedGame, name="chomp", shape=Shape.ROWS, parameters=Parameters.
 class Hackenbush(SearchedGame, name="hackenbush", shape=Shape.EDGES):
     """Cut an edge; what loses the ground falls.
 
-    A position is the edges (u, v) of any multigraph, and vertex 0 is the ground.
+    A position is the edges (u, v) of any multigraph, or a networkx graph. A vertex is anything hashable.
 
     >>> Hackenbush().grundy([(0, 1), (1, 2), (2, 0), (2, 3)])
     0
     """
 
-    def __init__(self) -> None:
-        self._play_by("hackenbush")
+    def __init__(self, ground: Hashable = 0) -> None:
+        hash(ground)
+        self._ground: Hashable = _core.with_plain_integers(ground)
+        self._play_by("hackenbush", self._ground)
+
+    @property
+    def ground(self) -> Hashable:
+        """The vertex that the others hang on.
+
+        >>> Hackenbush(ground="soil").winning_move([("soil", "stem"), ("stem", "leaf"), ("soil", "weed")]).position
+        (('soil', 'stem'), ('soil', 'weed'))
+        """
+        return self._ground
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'' if self._ground == 0 else f'ground={show(self._ground)}'})"
 
 
 class Babylon(SearchedGame, name="babylon", shape=Shape.STACKS):

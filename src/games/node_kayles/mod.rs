@@ -12,7 +12,7 @@ mod symmetry;
 mod tests;
 mod vertices;
 
-use crate::explain::{Explain, words};
+use crate::explain::Explain;
 use crate::game::{FoundSubject, ImpartialGame, Options, Play, Private};
 use crate::run::{Control, Result};
 use dense::DenseRules;
@@ -75,6 +75,6 @@ impl Explain for NodeKayles {
     }
 
     fn describe(&self, _: &Graph, &vertex: &usize, _: &[Graph]) -> String {
-        format!("remove the {} vertex and its neighbours", words::ordinal(vertex))
+        format!("remove vertex {vertex} and its neighbours")
     }
 }

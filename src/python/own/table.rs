@@ -91,7 +91,7 @@ impl Positions {
 
     pub fn open<'py>(&self, py: Python<'py>) -> PyResult<OpenPositions<'_, 'py>> {
         let owner = self.owner.bind(py).upgrade();
-        let owner = owner.ok_or_else(|| PyRuntimeError::new_err("the game's cache was cleared as this call began"))?;
+        let owner = owner.ok_or_else(|| PyRuntimeError::new_err("this game no longer exists"))?;
         Ok(OpenPositions {
             shared: self,
             numbers: owner.getattr(intern!(py, "numbers"))?.cast_into()?,

@@ -1,12 +1,13 @@
-//! Positions that are a matrix, a list of edges or a list of stacks.
+//! Positions that are a matrix or a list of stacks.
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::{Input, Object, Played, Shape};
+use crate::explain::words;
 use crate::python::collections::{Order, is_collection, read_each, read_pair, read_size};
 use crate::python::integers::narrow;
-use crate::python::labels::Labels;
+use crate::python::labels::{Labels, name_of};
 use crate::run::brief;
 use crate::{Error, Grid, Limits};
 
@@ -45,33 +46,6 @@ impl<M> Shape<Grid, M> for Matrix {
     }
 }
 
-/// Pairs of numbered vertices.
-pub(in crate::python) struct EdgeList;
-
-type Edges = Vec<(u64, u64)>;
-
-impl<M> Shape<Edges, M> for EdgeList {
-    type Context = ();
-
-    fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<Input<Edges, ()>> {
-        let vertex = |vertex: &Object<'_>| narrow(read_size(vertex, "a vertex")?, "a vertex");
-        let edges = read_each(position, Order::Free, limits, |edge| {
-            let [u, v] = read_pair(edge, Order::Free, "an edge is two vertices, (u, v)")?;
-            Ok((vertex(&u)?, vertex(&v)?))
-        })?;
-        Ok(Input::whole(edges))
-    }
-
-    fn write<'py>(
-        &self,
-        py: Python<'py>,
-        input: &Input<Edges, ()>,
-        played: Option<Played<'_, Edges, M>>,
-    ) -> PyResult<Object<'py>> {
-        Ok(PyTuple::new(py, input.after(played))?.into_any())
-    }
-}
-
 /// Pairs of a colour, which is anything hashable, and a height.
 pub(in crate::python) struct StackList;
 
@@ -99,5 +73,10 @@ impl<M> Shape<Stacks, M> for StackList {
     ) -> PyResult<Object<'py>> {
         let stacks = input.after(played).iter().map(|&(color, height)| (&input.context[color as usize], height));
         Ok(PyTuple::new(py, stacks)?.into_any())
+    }
+
+    fn name(&self, input: &Input<Stacks, Self::Context>, stacks: &Stacks) -> Option<String> {
+        let name = |&(color, height): &(u32, u64)| format!("({}, {height})", name_of(&input.context[color as usize]));
+        Some(words::some_of(stacks.iter().map(name), stacks.len(), "no stacks"))
     }
 }

@@ -45,6 +45,11 @@ impl Shape<Position, Label> for JointTerms {
         Ok(PyTuple::new(py, (0..self.terms.0.len()).map(write).collect::<PyResult<Vec<_>>>()?)?.into_any())
     }
 
+    fn name(&self, input: &JointInput, terms: &Position) -> Option<String> {
+        let name = |term: &Vec<SumPart>| words::list(term.iter().map(|part| input.context[part.place()].name(part)));
+        Some(format!("({})", terms.iter().map(name).collect::<Vec<_>>().join("; ")))
+    }
+
     fn describe(&self, input: &JointInput, played: &Played<'_, Position, Label>) -> Option<String> {
         let describe = |(term, step): (usize, _)| {
             words::locate("game", term, self.terms.0.len(), input.context[term].describe(Played::from(step)))

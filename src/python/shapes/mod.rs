@@ -9,7 +9,7 @@ pub(super) mod terms;
 
 use pyo3::prelude::*;
 
-use crate::explain::words;
+use crate::explain::{Wording, words};
 use crate::{Explain, Limits, Move};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -79,6 +79,11 @@ pub(super) trait Shape<P, M>: Send + Sync + 'static {
         false
     }
 
+    /// A part of the input, or of what can follow it, in the caller's own terms, where the game cannot know them.
+    fn name(&self, _input: &Input<P, Self::Context>, _position: &P) -> Option<String> {
+        None
+    }
+
     /// A move in the caller's own terms, where the game cannot know them.
     fn describe(&self, _input: &Input<P, Self::Context>, _played: &Played<'_, P, M>) -> Option<String> {
         None
@@ -102,10 +107,30 @@ pub(super) struct Shaped<G, S> {
 }
 
 impl<G: SharedGame, S: Shape<G::Position, G::Move>> Shaped<G, S> {
+    pub fn name(&self, input: &Input<G::Position, S::Context>, position: &G::Position) -> String {
+        self.shape.name(input, position).unwrap_or_else(|| self.game.name(position))
+    }
+
     pub fn describe(&self, input: &Input<G::Position, S::Context>, played: Played<'_, G::Position, G::Move>) -> String {
         self.shape.describe(input, &played).unwrap_or_else(|| {
             let description = self.game.describe(&input.sum[played.index], played.label, played.leaves);
             words::locate(&self.game.part(), played.index, input.sum.len(), description)
         })
+    }
+}
+
+/// The caller's words for one position.
+pub(super) struct CallersWords<'a, G: SharedGame, S: Shape<G::Position, G::Move>>(
+    pub &'a Shaped<G, S>,
+    pub &'a Input<G::Position, S::Context>,
+);
+
+impl<G: SharedGame, S: Shape<G::Position, G::Move>> Wording<G::Position, G::Move> for CallersWords<'_, G, S> {
+    fn name(&self, position: &G::Position) -> String {
+        self.0.name(self.1, position)
+    }
+
+    fn describe(&self, index: usize, label: &G::Move, leaves: &[G::Position]) -> String {
+        self.0.describe(self.1, Played { index, label, leaves })
     }
 }

@@ -31,6 +31,7 @@ pub(in crate::python) trait Term: Send + Sync {
 pub(in crate::python) trait TermInput: Send + Sync {
     fn parts(&self) -> usize;
     fn write<'py>(&self, py: Python<'py>, played: Option<SumPlayed<'_>>) -> PyResult<Object<'py>>;
+    fn name(&self, part: &SumPart) -> String;
     fn describe(&self, played: SumPlayed<'_>) -> String;
 }
 
@@ -98,6 +99,12 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> TermInput for InputOf<G, S> 
         }
     }
 
+    fn name(&self, part: &SumPart) -> String {
+        let TermOf { shaped, summand } = &*self.term;
+        let position = summand.position(part).expect("the part is in this game");
+        words::in_game(&shaped.game.part(), &shaped.name(&self.input, position), part.place())
+    }
+
     fn describe(&self, played: SumPlayed<'_>) -> String {
         self.with_own_types(played, |played| self.term.shaped.describe(&self.input, played))
     }
@@ -160,6 +167,10 @@ impl Shape<SumPart, SumMove> for Terms {
         let mut played_in = |index: usize| played.take_if(|(game, _)| *game == index).map(|(_, played)| played);
         let positions = input.context.iter().enumerate().map(|(index, term)| term.write(py, played_in(index)));
         Ok(PyTuple::new(py, positions.collect::<PyResult<Vec<_>>>()?)?.into_any())
+    }
+
+    fn name(&self, input: &SumInput, part: &SumPart) -> Option<String> {
+        Some(input.context[part.place()].name(part))
     }
 
     fn describe(&self, input: &SumInput, played: &SumPlayed<'_>) -> Option<String> {
