@@ -3,12 +3,16 @@
 import gc
 import pickle
 import random
+import shutil
+import types
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nimgames as ng
+from nimgames._fingerprint import fingerprint
 
 
 def kayles(n):
@@ -65,12 +69,83 @@ def test_sweeps_take_functions_and_never_trust_their_names(tmp_path):
     assert rows == [ng.SweepRow("mine", heaps=100, max_value=8), ng.SweepRow("mine", heaps=100, max_value=99)]
 
 
-def test_a_survey_resumes_only_with_the_same_moves(tmp_path):
-    path = tmp_path / "run"
-    ng.HeapGame.from_moves(kayles).survey(100, checkpoint=path)
-    assert ng.HeapGame.from_moves(kayles).survey(200, checkpoint=path) == ng.HeapGame.from_moves(kayles).survey(200)
-    with pytest.raises(ng.CheckpointError):
-        ng.HeapGame.from_moves(lambda n: kayles(n)[1:]).survey(300, checkpoint=path)
+def mark(n):
+    return [n - 1, n // 2]
+
+
+def test_a_survey_never_resumes_with_other_values(tmp_path):
+    path, odd = tmp_path / "run", set()
+    game = ng.HeapGame.from_moves(lambda n: [n - 1, n - 2] if n in odd else [n - 1])
+    game.survey(5000, checkpoint=path)
+    odd.add(2345)
+    saved = path.read_bytes()
+    with pytest.raises(ng.CheckpointError, match="heap 2345 has the value 1 there, and 2 here"):
+        game.survey(6000, checkpoint=path)
+    assert path.read_bytes() == saved
+
+
+def test_a_survey_of_the_same_function_goes_on_without_its_earlier_heaps(tmp_path):
+    def asked_about(count, moves):
+        heaps = []
+        game = ng.HeapGame.from_moves(lambda n: heaps.append(n) or moves(n))
+        assert game.survey(count, checkpoint=tmp_path / "run") == ng.HeapGame.from_moves(mark).survey(count)
+        return heaps
+
+    assert asked_about(100, mark) == list(range(1, 100))
+    assert asked_about(200, mark) == list(range(100, 200))
+    # Other code with the same values is compared once.
+    assert asked_about(300, lambda n: mark(n)[::-1]) == list(range(1, 300))
+    assert asked_about(400, lambda n: mark(n)[::-1]) == list(range(300, 400))
+
+
+def test_a_stored_survey_of_a_function_is_compared_heap_by_heap(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "data/checkpoints/2-moves.ckpt", tmp_path)
+    with pytest.raises(ng.CheckpointError, match="heap 1234 "):
+        ng.HeapGame.from_moves(lambda n: [] if n == 1234 else mark(n)).survey(4000, checkpoint=path)
+    assert ng.HeapGame.from_moves(mark).survey(4000, checkpoint=path) == ng.HeapGame.from_moves(mark).survey(4000)
+
+
+def defined(source):
+    module = types.ModuleType("helpers")
+    exec(source, vars(module))
+    return module
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(n): return [n - X]",
+        "STEP = X\ndef f(n): return [n - STEP for _ in 'a']",
+        "def f(n, step=X): return [n - step]",
+        "f = (lambda step: lambda n: [n - step for _ in 'a'])(X)",
+        "import functools\n@functools.cache\ndef g(n): return n and g(n - X)\ndef f(n): return [g(n)]",
+        "import functools, math\nf = functools.partial(lambda k, n: [math.isqrt(n) - k], X)",
+        "import types\nm = types.ModuleType('m')\nm.g = lambda n: n - X\ndef f(n): return [m.g(n)]",
+        "from nimgames import Split\nT = {'a': [{X, 'b'}]}\ndef f(n): return [Split(len(T), 0)]",
+    ],
+)
+def test_a_fingerprint_follows_all_that_a_function_refers_to(source):
+    first, again, other = (fingerprint(defined(source.replace("X", step)).f) for step in "112")
+    assert None not in (first, other)
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(n): return [int(open('step').read())]",
+        "import os\ndef f(n): return [int(os.environ['STEP'])]",
+        "def f(n):\n import helpers\n return helpers.g(n)",
+        "class C: step = 1\ndef f(n): return [n - C.step]",
+        "f = {1: [0]}.get",
+        "import sys\ndef f(n): return [n - len(sys.modules)]",
+        "def f(n): return [globals()['STEP']]",
+        "def f(n): return [f.__globals__['STEP']]",
+        "T = []\nT.append(T)\ndef f(n): return T",
+    ],
+)
+def test_what_could_change_unseen_leaves_no_fingerprint(source):
+    assert fingerprint(defined(source).f) is None
 
 
 @pytest.mark.parametrize("make", [ng.HeapGame.from_moves, ng.Game.from_options])

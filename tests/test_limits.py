@@ -1,5 +1,6 @@
 """Limits hold for a whole game, and what is hopeless is refused before the work."""
 
+import functools
 import json
 import subprocess
 import sys
@@ -121,3 +122,57 @@ def test_solve_gives_a_misere_value_a_short_try(nimgames):
     assert (done.returncode, answer["outcome"], len(answer["winning_moves"])) == (1, "N", 13)
     assert "more than 200000 positions" in done.stderr
     assert json.loads(nimgames("solve", "kayles", "20", "--misere", "--json").stdout)["misere_grundy"] == 0
+
+
+WYTHOFF = "a, b -> a - k, b; a, b - k; a - k, b - k"
+
+
+@pytest.mark.parametrize(
+    ("game", "query", "position"),
+    [
+        (ng.Rule(WYTHOFF), "grundy", (12_000, 12_000)),
+        (ng.Rule(WYTHOFF), "misere_grundy", (12_000, 12_000)),
+        (ng.Rule(WYTHOFF), "remoteness", (12_000, 12_000)),
+        (ng.Rule("a, b if a != b -> a - k, b; a, b - k"), "grundy", (12_000, 15_000)),
+        (ng.Rule("a, b -> a - 1, b; a, b - 2"), "grundy", (10**6, 10**6)),
+        (ng.Rule("n -> n - k * k"), "grundy", 10**9),
+        (ng.Kayles().with_pass(), "outcome", 1000),
+        (ng.Kayles(), "remoteness", 500),
+    ],
+)
+def test_a_search_that_a_bound_shows_to_be_hopeless_is_refused(game, query, position):
+    with pytest.raises(ng.LimitError, match=r"can reach \d+ positions or more"):
+        getattr(game, query)(position)
+
+
+@pytest.mark.parametrize("rule", [WYTHOFF, "a, b -> a - i, b - j if i < 10**5"])
+def test_the_options_of_a_rule_are_counted_before_they_are_listed(rule):
+    with pytest.raises(ng.LimitError, match="at least"):
+        ng.Rule(rule).options((10**9, 10**5))
+
+
+def test_long_play_within_a_table_is_no_sign_of_endless_play():
+    assert (
+        limited(ng.Rule("n -> n - 1; n // 2"), positions=1000).grundy(9000)
+        == ng.Rule("n -> n - 1; n // 2").table(9001)[-1]
+    )
+    with pytest.raises(ng.LimitError):
+        limited(ng.Rule("n -> n + 1"), positions=1000).grundy(5)
+
+
+@pytest.mark.parametrize("kind", [ng.ConjunctiveSum, ng.SelectiveSum, ng.OrdinalSum])
+@pytest.mark.parametrize("misere", [False, True])
+def test_nested_compounds_do_not_double_with_each_level(kind, misere):
+    game, position = ng.Nim(), (1,)
+    for _ in range(60):
+        game, position = kind([game, ng.Nim()]), (position, (1,))
+    flat = kind([ng.Nim()] * 61)
+    assert game.outcome(position, misere=misere) == flat.outcome([(1,)] * 61, misere=misere)
+    assert (game.winning_move(position, misere=misere) is None) == (game.outcome(position, misere=misere) == "P")
+    if kind is not ng.SelectiveSum:
+        assert game.grundy(position) == flat.grundy([(1,)] * 61)
+
+
+def test_the_games_within_a_sum_count_towards_its_limit():
+    with pytest.raises(ng.RulesError, match="at most 1000000 games"):
+        functools.reduce(lambda game, _: ng.GameSum([game, game]), range(40), ng.Nim())

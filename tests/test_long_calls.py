@@ -1,6 +1,7 @@
 """Interrupts, progress and threads."""
 
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -89,3 +90,47 @@ def test_a_long_call_frees_the_interpreter_and_a_wait_for_it_can_be_interrupted(
         finally:
             stop.set()
     assert isinstance(running.exception(), TimeoutError)
+
+
+def halve(n):
+    return range(n // 2, n)
+
+
+@pytest.mark.parametrize(
+    ("game", "position"),
+    [
+        (ng.Game.from_options(halve), 30),
+        (ng.GameSum([ng.Game.from_options(halve), ng.Nim()]), (30, (1,))),
+        (ng.Nim().with_pass(), (3, 2)),
+        (ng.Kayles().with_pass(), (4,)),
+    ],
+)
+def test_clearing_the_cache_disturbs_no_other_thread(game, position):
+    expected, interval = game.grundy(position), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            answers = set(pool.map(lambda _: (game.grundy(position), game.clear_cache())[0], range(2000)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert answers == {expected}
+
+
+def test_coins_go_on_rightly_after_any_interrupt():
+    game, stops = ng.CoinTurning(range(1, 8)), 0
+    while True:
+        try:
+            values = game.sequence(110, progress=lambda *_: 1 / 0)
+            break
+        except ZeroDivisionError:
+            stops += 1
+    assert stops > 0
+    assert np.array_equal(values, ng.CoinTurning(range(1, 8)).sequence(110))
+
+
+def test_a_hunt_reports_its_steps():
+    game, seen = ng.Nim().with_pass(), []
+    game.limits = ng.Limits(work=10**9)
+    assert game.theorem(heaps=3, progress=lambda *report: seen.append(report)) is None
+    assert seen == sorted(seen)
+    assert {total for _, total in seen} == {10**9}

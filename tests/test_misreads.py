@@ -134,7 +134,7 @@ def test_node_kayles_takes_edges(path):
 def test_edges_between_tuples_are_refused_with_both_readings():
     game = ng.NodeKayles()
     with pytest.raises(
-        ng.PositionError, match=r"edge between two tuples, or a vertex and its neighbours.*\{\(0, 0\): \[\(0, 1\)\]"
+        ng.PositionError, match=r"could be an edge, or a vertex and its neighbours.*\{\(0, 0\): \[\(0, 1\)\]"
     ):
         game.grundy([((0, 0), (0, 1)), ((0, 1), (0, 2))])
     with pytest.raises(ng.PositionError, match="lists edges"):

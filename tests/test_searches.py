@@ -111,9 +111,14 @@ def test_a_damaged_checkpoint_is_refused(tmp_path):
         assert path.read_bytes() == contents
 
 
-def test_a_game_with_no_search_to_save_says_so(tmp_path):
-    with pytest.warns(RuntimeWarning, match="checkpoint is not used"):
-        assert ng.Chomp().grundy((4, 4), checkpoint=tmp_path / "chomp") == 5
+@pytest.mark.parametrize(
+    ("game", "position"), [(ng.Chomp(), (4, 4)), (ng.Hackenbush(), [(0, 1)]), (ng.Babylon(), [(0, 1), (0, 1)])]
+)
+@pytest.mark.parametrize("query", ["grundy", "misere_grundy", "outcome", "winning_move", "winning_moves"])
+def test_a_game_with_no_search_to_save_refuses_a_checkpoint(tmp_path, game, position, query):
+    with pytest.raises(ng.CheckpointError, match="no search that can be saved"):
+        getattr(game, query)(position, checkpoint=tmp_path / "run")
+    assert game.cache_info().positions == 0
     assert not list(tmp_path.iterdir())
 
 

@@ -242,3 +242,41 @@ def test_the_command_line_sweeps_a_list_of_rules_and_reads_its_own_output(nimgam
     text = (tmp_path / "second.csv").read_text()
     assert text == (tmp_path / "first.csv").read_text()
     assert [row["states"] for row in csv.DictReader(io.StringIO(text))][1:] == ["2", "22"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"),
+    [
+        ("x == y", "x"),
+        ("a ^ b == 0 and c == 5", "c"),
+        ("a == b and a != 2 * k", "k"),
+        ("a == b and a != 2 * k and k > 0", "k"),
+        ("a == b and not a == 2 * k", "k"),
+        ("a == b and a not in (k, 5)", "k"),
+        ("a == b + 0 * i and j == k + 1", "j"),
+    ],
+)
+def test_a_name_that_is_tied_to_no_heap_is_refused(claim, name):
+    with pytest.raises(ng.RulesError, match=f"the name {name}, which is not one of the heaps: a, b"):
+        ng.Nim().prove(claim, heaps=2)
+
+
+def test_what_is_printed_says_how_other_names_were_read():
+    rule = ng.Rule("n -> n - 1; n - 2")
+    verdict = rule.prove("j == 3 * k and n == j and j != 1")
+    assert (
+        str(verdict) == "The claim, read as holding for some j and for some k from 0 up, is proved for every position."
+    )
+    assert "for some j and for some k" in str(verdict.theorem)
+    assert str(rule.prove("n == 2 * k")) == "The claim, read as holding for some k from 0 up, is false: 2 is N."
+    assert "may opt for any k from 0 up" in str(ng.Rule("n -> n - 1; n - k; n - k - 1").theorem())
+    assert "for any" not in str(rule.theorem())
+
+
+def test_a_stored_theorem_with_a_loose_name_opens():
+    assert ng.Theorem.load(DATA / "theorems/1-loose-name.theorem").formula == "a ^ b == 0 and c == 5"
+
+
+def test_latex_is_ascii():
+    assert r"$\alpha$ = $\sqrt{2}$" in ng.Wythoff(2).explain((10**9, 9)).latex
+    assert ng.NodeKayles().explain({"é中": []}, misere=True, steps=True).latex.isascii()

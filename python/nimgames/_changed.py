@@ -124,13 +124,18 @@ class _SearchedGame(_Changed):
 
     def _start_afresh(self) -> None:
         self._rules_by_heaps = {}
-        rules = Rules(self._moves, self._unordered if self._change is None else None, self._whole)
+        rules = Rules(self._moves, self._unordered if self._change is None else None, self._whole, self._least_sums)
         self._set_rules("from-options", rules, self._base._is_loopy())
 
     def _cache_info(self) -> tuple[int, int]:
         stand_ins = filter(None, list(self._rules_by_heaps.values()))
         stores = [super()._cache_info(), *(rule._cache_info() for rule in stand_ins)]
         return sum(positions for positions, _ in stores), sum(memory for _, memory in stores)
+
+    def _least_sums(self, position: Any) -> int:
+        if self._change is not None:
+            return 0
+        return self._base._least_sums(position.position if isinstance(position, Passed) else position)
 
     def _for_sum(self) -> Game:
         return _SearchedGame(self._base, self._change)

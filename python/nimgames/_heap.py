@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from nimgames import _table
 from nimgames._catalogue import CatalogueGame
+from nimgames._fingerprint import fingerprint
 from nimgames._integers import WORD_MAX, integer, thread_count
 from nimgames._own import call_text, read_name
 from nimgames._progress import Progress
@@ -111,11 +112,16 @@ class HeapGame(CatalogueGame, shape=Shape.HEAPS):
         (9303, 248)
         """
         count, path = integer(n, "n"), None if checkpoint is None else os.fsdecode(checkpoint)
+        if path is not None:
+            self._identify_rules()
         with unwinding_on_sigterm(path is not None):
             histogram, records, period, space, rare = self._survey(
                 min(count, WORD_MAX), path, thread_count(threads), progress
             )
         return Survey(count, histogram, records, period and Period(*period), space and SparseSpace(*space), rare)
+
+    def _identify_rules(self) -> None:
+        """Brings up to date what a checkpoint knows this game by."""
 
     def misere_quotient(
         self,
@@ -178,7 +184,11 @@ class _MovesGame(HeapGame):
             raise TypeError(f"the moves must be a function of a heap, not {type(f).__name__}")
         self._moves, self._given_name = f, read_name(name)
         # The solver holds the function weakly, which not every callable allows.
-        self._play_by("from-moves", functools.partial(f), str(self))
+        self._held = functools.partial(f)
+        self._play_by("from-moves", self._held, str(self))
+
+    def _identify_rules(self) -> None:
+        vars(self._held)["fingerprint"] = fingerprint(self._moves)
 
     def __repr__(self) -> str:
         return call_text("HeapGame.from_moves", self._moves, name=self._given_name)

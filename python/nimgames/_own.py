@@ -33,6 +33,7 @@ class Rules:
     """A user's functions, and the positions that one solver has met. The solver reads these attributes by name.
 
     If there is a function `as_whole`, each position from a caller goes through it, and a Split is not taken apart.
+    `least_reach` is a lower bound on the positions that can follow one.
     """
 
     size_of = staticmethod(sys.getsizeof)
@@ -42,10 +43,12 @@ class Rules:
         options: Callable[[Any], Iterable[Any]],
         canonical: Callable[[Any], Hashable] | None,
         as_whole: Callable[[Any], Hashable] | None = None,
+        least_reach: Callable[[Any], int] = lambda position: 0,
     ) -> None:
         self.options = options
         self.canonical = canonical
         self.as_whole = as_whole
+        self.least_reach = least_reach
         self.numbers: dict[Hashable, int] = {}
         self.positions: list[Hashable] = []
 

@@ -23,7 +23,7 @@ class ProvingGame(TabledGame):
         """Proves or refutes that the P-positions are exactly those where the claim holds, at any size.
 
         The claim is a condition on a Rule's names, or else on a, b, c, ... for the heaps. Any other name means "for
-        some natural number". A game that takes any number of heaps needs `heaps`.
+        some natural number", and must be compared with a heap. A game that takes any number of heaps needs `heaps`.
 
         >>> Nim().prove("a ^ b ^ c == 0", heaps=3).holds
         True
@@ -35,8 +35,10 @@ class ProvingGame(TabledGame):
                 f"a claim must be a string, such as 'a % 2 == 0', not {type(claim).__name__}; "
                 "to test a function on some positions, use counterexample"
             )
-        proved, counterexample, outcome = self._rule_to_prove(heaps)._prove(claim, flag(misere, "misere"), progress)
-        return Verdict(False, counterexample, outcome) if proved is None else Verdict(True, theorem=theorem_of(proved))
+        rule = self._rule_to_prove(heaps)
+        proved, counterexample, outcome, other_names = rule._prove(claim, flag(misere, "misere"), progress)
+        theorem = None if proved is None else theorem_of(proved)
+        return Verdict(theorem is not None, counterexample, outcome, theorem, tuple(other_names))
 
     def theorem(
         self, *, misere: bool = False, heaps: SupportsIndex | None = None, progress: Progress = None

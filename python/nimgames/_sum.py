@@ -22,15 +22,18 @@ class Combined(CatalogueGame):
 
     _kind: ClassVar[str]
     _depth: int
+    # With those of the sums within it.
+    _game_count: int
 
     def __init__(self, games: Iterable[Game]) -> None:
-        listed = []
+        listed, self._game_count = [], 0
         for game in games:
             if not isinstance(game, Game):
                 raise TypeError(f"a sum is made of games, such as Nim(), not {type(game).__name__}")
             listed.append(game)
-            if len(listed) > _MAX_GAMES:
-                raise RulesError(f"a sum has at most {_MAX_GAMES} games")
+            self._game_count += max(1, game._game_count) if isinstance(game, Combined) else 1
+            if self._game_count > _MAX_GAMES:
+                raise RulesError(f"a sum has at most {_MAX_GAMES} games, with those of the sums within it")
         self._games = tuple(listed)
         self._depth = 1 + max((game._depth for game in listed if isinstance(game, Combined)), default=0)
         if self._depth > _MAX_DEPTH:

@@ -19,7 +19,8 @@ class Verdict:
     """The answer to a claim about the P-positions. As a bool it is `holds`: whether the claim is proved.
 
     If so, `theorem` is the claim as a Theorem, which can be saved. If not, the claim is wrong at `counterexample`,
-    though right at all that can follow, and `outcome` is the truth there.
+    though right at all that can follow, and `outcome` is the truth there. `other_names` are the names in the
+    claim that are not heaps, each of which was read as "for some natural number".
 
     >>> print(Rule("n -> n - 1; n - 2").prove("n % 2 == 0"))
     The claim is false: 2 is N.
@@ -29,14 +30,17 @@ class Verdict:
     counterexample: Any = None
     outcome: Outcome | None = None
     theorem: "Theorem | None" = None
+    other_names: tuple[str, ...] = dataclasses.field(default=(), compare=False)
 
     def __bool__(self) -> bool:
         return self.holds
 
     def __str__(self) -> str:
+        some = " and ".join(f"for some {name}" for name in self.other_names)
+        claim = f"The claim, read as holding {some} from 0 up," if some else "The claim"
         if self.holds:
-            return "The claim is proved for every position."
-        return f"The claim is false: {show(self.counterexample)} is {self.outcome}."
+            return f"{claim} is proved for every position."
+        return f"{claim} is false: {show(self.counterexample)} is {self.outcome}."
 
     def __repr__(self) -> str:
         fault = "" if self.holds else f", counterexample={show(self.counterexample)}, outcome={self.outcome!r}"

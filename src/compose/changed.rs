@@ -2,8 +2,8 @@
 
 use super::Whole;
 use crate::explain::Explain;
-use crate::game::{CacheInfo, ImpartialGame, Options};
-use crate::run::Result;
+use crate::game::{CacheInfo, Counted, ImpartialGame, Internals, Options, own_internals};
+use crate::run::{Control, Result};
 
 /// A game with one pass, which either player may use, but not where there is no move.
 ///
@@ -64,6 +64,14 @@ impl<G: ImpartialGame> ImpartialGame for WithPass<G> {
 
     fn clear_cache(&self) {
         self.0.clear_cache();
+    }
+
+    own_internals!();
+}
+
+impl<G: ImpartialGame> Internals<(Vec<G::Position>, bool), Option<(usize, G::Move)>> for WithPass<G> {
+    fn least_reach(&self, (sum, _): &(Vec<G::Position>, bool), counted: Counted, control: &Control) -> Result<u128> {
+        self.0.least_reach(sum, counted, control)
     }
 }
 

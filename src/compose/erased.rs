@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 use super::part::{Place, SumMove, SumPart};
 use crate::explain::{Explain, Explanation, words};
 use crate::game::{
-    CacheInfo, FoundRule, FoundSubject, ImpartialGame, MisereRule, Options, Outcome, Play, Private, Tabulation,
-    Tameness,
+    CacheInfo, Counted, FoundRule, FoundSubject, ImpartialGame, Internals, MisereRule, Options, Outcome, Play, Private,
+    Tabulation, Tameness, memo_key, own_internals,
 };
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result};
@@ -74,21 +74,6 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
         own(&part).cloned().map(|position| SumPart::new(part.game, self.game.canonical(position))).unwrap_or(part)
     }
 
-    fn memo_key(&self, part: SumPart, _: Private) -> SumPart {
-        own(&part)
-            .cloned()
-            .map(|position| SumPart::new(self.first_place, self.game.memo_key(position, Private)))
-            .unwrap_or(part)
-    }
-
-    fn packed(&self, part: &SumPart, play: Play, control: &Control, _: Private) -> Result<FoundSubject<'_>> {
-        self.game.packed(own(part)?, play, control, Private)
-    }
-
-    fn has_distinct_moves(&self, part: &SumPart, _: Private) -> bool {
-        own(part).is_ok_and(|position| self.game.has_distinct_moves(position, Private))
-    }
-
     fn max_moves(&self, part: &SumPart) -> Option<u32> {
         self.game.max_moves(part.downcast()?)
     }
@@ -105,10 +90,6 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
         self.game.known_misere_grundy(own(part)?, control)
     }
 
-    fn tabulated(&self, part: &SumPart, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-        self.game.tabulated(own(part)?, what, control)
-    }
-
     fn known_outcome(&self, part: &SumPart) -> Option<Outcome> {
         self.game.known_outcome(part.downcast()?)
     }
@@ -123,10 +104,6 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
 
     fn moves_to_value(&self, part: &SumPart, value: &Nimber, play: Play, out: &mut SumOptions<'_>) -> Result<bool> {
         erase(part, out, |position, out| self.game.moves_to_value(position, value, play, out))
-    }
-
-    fn misere_rule(&self, sum: &[SumPart], control: &Control) -> Result<FoundRule<'_, SumPart, SumMove>> {
-        Ok(self.game.misere_rule(&all_own(sum)?, control)?.map(|rule| Box::new(ErasedRule(rule)) as _))
     }
 
     fn name(&self, part: &SumPart) -> String {
@@ -146,8 +123,44 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
         self.game.clear_cache();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+#[deny(clippy::missing_trait_methods)]
+impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> Internals<SumPart, SumMove>
+    for Erased<G>
+{
+    fn rules_key(&self) -> Option<String> {
         None
+    }
+
+    fn has_distinct_moves(&self, part: &SumPart) -> bool {
+        own(part).is_ok_and(|position| self.game.internals(Private).has_distinct_moves(position))
+    }
+
+    fn has_move(&self, part: &SumPart, control: &Control) -> Result<Option<bool>> {
+        self.game.internals(Private).has_move(own(part)?, control)
+    }
+
+    fn least_reach(&self, part: &SumPart, counted: Counted, control: &Control) -> Result<u128> {
+        self.game.internals(Private).least_reach(own(part)?, counted, control)
+    }
+
+    fn memo_key(&self, part: &SumPart) -> Option<SumPart> {
+        Some(SumPart::new(self.first_place, memo_key(&self.game, part.downcast().cloned()?)))
+    }
+
+    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+        self.game.internals(Private).packed(own(part)?, play, control)
+    }
+
+    fn tabulated(&self, part: &SumPart, what: Tabulation, control: &Control) -> Result<Option<u32>> {
+        self.game.internals(Private).tabulated(own(part)?, what, control)
+    }
+
+    fn misere_rule(&self, sum: &[SumPart], control: &Control) -> Result<FoundRule<'_, SumPart, SumMove>> {
+        let rule = self.game.internals(Private).misere_rule(&all_own(sum)?, control)?;
+        Ok(rule.map(|rule| Box::new(ErasedRule(rule)) as _))
     }
 }
 

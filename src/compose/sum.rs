@@ -12,7 +12,10 @@ use num_bigint::BigUint;
 use super::erased::{Erased, SumOptions, foreign};
 use super::part::{Place, SumMove, SumPart, Summand};
 use crate::explain::{Explain, Explanation};
-use crate::game::{FoundRule, ImpartialGame, MisereRule, Options, Outcome, Play, Private, forward_game};
+use crate::game::{
+    Counted, FoundRule, FoundSubject, Internals, MisereRule, Outcome, Play, Private, Tabulation, forward_game,
+    has_move, own_internals,
+};
 use crate::run::{Control, Result};
 
 /// Several games side by side: a move is made in exactly one of them.
@@ -61,7 +64,8 @@ impl GameSum {
     where
         G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static> + Send + Sync + 'static,
     {
-        let key = game.rules_key(Private).map(|key| SameRules::Key(key, TypeId::of::<(G::Position, G::Move)>()));
+        let key =
+            game.internals(Private).rules_key().map(|key| SameRules::Key(key, TypeId::of::<(G::Position, G::Move)>()));
         let rules = key.or_else(|| (size_of::<G>() == 0).then(|| SameRules::Unit(TypeId::of::<G>())));
         let new = self.games.len();
         let index = rules.map_or(new, |rules| *self.by_rules.entry(rules).or_insert(new));
@@ -100,13 +104,17 @@ impl GameSum {
         Ok(&*self.games[self.game_at(part.game)?])
     }
 
+    fn internals_of(&self, part: &SumPart) -> Result<&dyn Internals<SumPart, SumMove>> {
+        Ok(self.game(part)?.internals(Private))
+    }
+
     /// The parts of a sum that matter, if they all belong to one game. A part with no move does not.
     fn within_one_game(&self, sum: &[SumPart], control: &Control) -> Result<Option<OneGame<'_>>> {
         let games = sum.iter().map(|part| self.game_at(part.game)).collect::<Result<Vec<_>>>()?;
         let is_mixed = games.iter().any(|&game| game != games[0]);
         let (mut indices, mut parts) = (Vec::<usize>::new(), Vec::new());
         for (index, part) in sum.iter().enumerate() {
-            if is_mixed && !Options::has_any(control, |out| self.options(part, out))? {
+            if is_mixed && !has_move(self, part, control)? {
                 continue;
             }
             if indices.first().is_some_and(|&first| games[first] != games[index]) {
@@ -153,16 +161,46 @@ forward_game!(
             game.known_remoteness(&parts, play)
         }
 
-        fn misere_rule(&self, sum: &[SumPart], control: &Control) -> Result<FoundRule<'_, SumPart, SumMove>> {
-            let Some(OneGame { game, indices, parts }) = self.within_one_game(sum, control)? else { return Ok(None) };
-            Ok(game.misere_rule(&parts, control)?.map(|rule| Box::new(RuleForSome(rule, indices)) as _))
-        }
-
-        fn rules_key(&self, _: Private) -> Option<String> {
-            None
-        }
+        own_internals!();
     }
 );
+
+#[deny(clippy::missing_trait_methods)]
+impl Internals<SumPart, SumMove> for GameSum {
+    fn rules_key(&self) -> Option<String> {
+        None
+    }
+
+    fn has_distinct_moves(&self, part: &SumPart) -> bool {
+        self.internals_of(part).is_ok_and(|game| game.has_distinct_moves(part))
+    }
+
+    fn has_move(&self, part: &SumPart, control: &Control) -> Result<Option<bool>> {
+        self.internals_of(part)?.has_move(part, control)
+    }
+
+    fn least_reach(&self, part: &SumPart, counted: Counted, control: &Control) -> Result<u128> {
+        self.internals_of(part)?.least_reach(part, counted, control)
+    }
+
+    fn memo_key(&self, part: &SumPart) -> Option<SumPart> {
+        self.internals_of(part).ok()?.memo_key(part)
+    }
+
+    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+        self.internals_of(part)?.packed(part, play, control)
+    }
+
+    fn tabulated(&self, part: &SumPart, what: Tabulation, control: &Control) -> Result<Option<u32>> {
+        self.internals_of(part)?.tabulated(part, what, control)
+    }
+
+    fn misere_rule(&self, sum: &[SumPart], control: &Control) -> Result<FoundRule<'_, SumPart, SumMove>> {
+        let Some(OneGame { game, indices, parts }) = self.within_one_game(sum, control)? else { return Ok(None) };
+        let rule = game.internals(Private).misere_rule(&parts, control)?;
+        Ok(rule.map(|rule| Box::new(RuleForSome(rule, indices)) as _))
+    }
+}
 
 impl Explain for GameSum {
     fn describe(&self, part: &SumPart, label: &SumMove, leaves: &[SumPart]) -> String {

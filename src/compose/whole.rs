@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use crate::explain::{Explain, words};
-use crate::game::{CacheInfo, ImpartialGame, Options};
-use crate::run::Result;
+use crate::game::{CacheInfo, Counted, ImpartialGame, Internals, Options, Private, own_internals};
+use crate::run::{Control, Result};
 
 /// The same game, but with a whole sum as one position that never splits, and with no theorem.
 ///
@@ -66,6 +66,15 @@ impl<G: ImpartialGame> ImpartialGame for Whole<G> {
 
     fn clear_cache(&self) {
         self.0.clear_cache();
+    }
+
+    own_internals!();
+}
+
+impl<G: ImpartialGame> Internals<Vec<G::Position>, (usize, G::Move)> for Whole<G> {
+    fn least_reach(&self, sum: &Vec<G::Position>, _: Counted, control: &Control) -> Result<u128> {
+        let reach = |part| self.0.internals(Private).least_reach(part, Counted::Sums, control);
+        sum.iter().take(4).try_fold(0, |most, part| Ok(reach(part)?.max(most)))
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use num_bigint::BigUint;
 
+use super::latex;
 use crate::nimber::sums::sealed::Sums;
 use crate::run::brief;
 
@@ -77,13 +78,13 @@ impl Explanation {
         self.blocks.push(Block::Table(rows.map(|row| row.iter().map(brief).collect()).collect()));
     }
 
-    /// The same as a fragment of LaTeX, which needs no package. All text is escaped.
+    /// The same as a fragment of LaTeX, in ASCII, which needs no package. All text is escaped.
     pub fn to_latex(&self) -> String {
         let block = |block: &Block| match block {
-            Block::Text(text) => escape_latex(text),
+            Block::Text(text) => latex::escape(text),
             Block::Table(rows) => {
                 let cells =
-                    |row: &Vec<String>| row.iter().map(|cell| escape_latex(cell)).collect::<Vec<_>>().join(" & ");
+                    |row: &Vec<String>| row.iter().map(|cell| latex::escape(cell)).collect::<Vec<_>>().join(" & ");
                 // The braces keep a row that starts with [ or * from being read as an argument of the line break.
                 let body: String = rows[1..].iter().map(|row| format!("{{}}{} \\\\\n", cells(row))).collect();
                 let (columns, heading) = ("r".repeat(rows[0].len()), cells(&rows[0]));
@@ -116,20 +117,6 @@ impl Explanation {
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn escape_latex(text: &str) -> String {
-    let escaped = |character: char| match character {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
-        '<' | '>' | '|' => format!("${character}$"),
-        '\\' => "\\textbackslash{}".into(),
-        '^' => "\\textasciicircum{}".into(),
-        '~' => "\\textasciitilde{}".into(),
-        '∞' => "$\\infty$".into(),
-        _ if character.is_control() => " ".into(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escaped).collect()
 }
 
 impl fmt::Display for Explanation {

@@ -1,6 +1,7 @@
 //! Explanations, and how a game puts its positions and moves into words.
 
 mod explanation;
+mod latex;
 pub(crate) mod words;
 
 use std::sync::Arc;

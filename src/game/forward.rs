@@ -18,18 +18,10 @@ macro_rules! forward_game {
                     $game.known_remoteness(sum, play)
                 }
 
-                fn misere_rule(
-                    &self,
-                    sum: &[$position],
-                    control: &$crate::run::Control,
-                ) -> $crate::run::Result<$crate::game::FoundRule<'_, $position, $label>> {
+                #[inline]
+                fn internals(&self, private: $crate::game::Private) -> &dyn $crate::game::Internals<$position, $label> {
                     let $this = self;
-                    $game.misere_rule(sum, control)
-                }
-
-                fn rules_key(&self, private: $crate::game::Private) -> Option<String> {
-                    let $this = self;
-                    $game.rules_key(private)
+                    $game.internals(private)
                 }
             }
         );
@@ -41,7 +33,7 @@ macro_rules! forward_game {
         rest: { $($rest:item)* }
     ) => {
         const _: () = {
-            use $crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play, Private, Tabulation, Tameness};
+            use $crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play, Tameness};
             use $crate::nimber::Nimber;
             use $crate::run::{Control, Result};
 
@@ -57,12 +49,6 @@ macro_rules! forward_game {
                 }
 
                 #[inline]
-                fn tabulated(&self, $part: &$position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-                    let $this = self;
-                    $game?.tabulated($part, what, control)
-                }
-
-                #[inline]
                 fn components(&self, $part: &$position, parts: &mut Vec<$position>) -> bool {
                     let $this = self;
                     $game.is_ok_and(|game| game.components($part, parts))
@@ -73,30 +59,6 @@ macro_rules! forward_game {
                     let ($this, $part) = (self, &position);
                     let Ok(game) = $game else { return position };
                     game.canonical(position)
-                }
-
-                #[inline]
-                fn memo_key(&self, position: $position, private: Private) -> $position {
-                    let ($this, $part) = (self, &position);
-                    let Ok(game) = $game else { return position };
-                    game.memo_key(position, private)
-                }
-
-                #[inline]
-                fn has_distinct_moves(&self, $part: &$position, private: Private) -> bool {
-                    let $this = self;
-                    $game.is_ok_and(|game| game.has_distinct_moves($part, private))
-                }
-
-                fn packed(
-                    &self,
-                    $part: &$position,
-                    play: Play,
-                    control: &Control,
-                    private: Private,
-                ) -> Result<$crate::game::FoundSubject<'_>> {
-                    let $this = self;
-                    $game?.packed($part, play, control, private)
                 }
 
                 #[inline]

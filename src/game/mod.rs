@@ -1,6 +1,7 @@
 //! The trait that every game implements, and the ways to read and to wrap one.
 
 mod forward;
+mod internals;
 mod options;
 mod plain;
 mod tables;
@@ -13,8 +14,10 @@ use num_bigint::BigUint;
 
 use crate::nimber::Nimber;
 use crate::run::{Control, Result};
-use crate::search::Subject;
 pub(crate) use forward::forward_game;
+pub(crate) use internals::{
+    Counted, FoundRule, FoundSubject, Internals, MisereRule, Private, has_move, memo_key, own_internals,
+};
 pub use options::Options;
 pub(crate) use options::{MoveCount, too_many};
 pub use plain::Plain;
@@ -147,64 +150,10 @@ pub trait ImpartialGame {
     /// Forgets what the game itself has stored.
     fn clear_cache(&self) {}
 
-    // For this crate's own games. No other crate can name the types, and so none can write these.
-
-    /// Structure: as `canonical`, but the key need not be a position that a caller could make. It goes to nothing but
-    /// the same game.
-    #[doc(hidden)]
-    fn memo_key(&self, position: Self::Position, _: Private) -> Self::Position {
-        self.canonical(position)
-    }
-
-    /// Structure: a position in one piece as the packed search takes it, where the game packs its own.
-    #[doc(hidden)]
-    fn packed(&self, _piece: &Self::Position, _play: Play, _control: &Control, _: Private) -> Result<FoundSubject<'_>> {
-        Ok(None)
-    }
-
-    /// The rules: whether the moves from a position all differ for a caller, even those that leave the same parts.
+    /// For this crate's own games.
     #[doc(hidden)]
     #[inline]
-    fn has_distinct_moves(&self, _position: &Self::Position, _: Private) -> bool {
-        false
-    }
-
-    /// Housekeeping: a text that games with the same rules share, however they were made, and no other game has.
-    #[doc(hidden)]
-    fn rules_key(&self, _: Private) -> Option<String> {
-        None
-    }
-
-    /// A theorem: the answer for a position on its own, where the game has a table for it or can make one.
-    #[doc(hidden)]
-    #[inline]
-    fn tabulated(&self, _position: &Self::Position, _what: Tabulation, _control: &Control) -> Result<Option<u32>> {
-        Ok(None)
-    }
-
-    /// A theorem: what settles a sum in misère play without search, where that is not tameness.
-    #[doc(hidden)]
-    fn misere_rule(
-        &self,
-        _sum: &[Self::Position],
-        _control: &Control,
-    ) -> Result<FoundRule<'_, Self::Position, Self::Move>> {
-        Ok(None)
+    fn internals(&self, _: Private) -> &dyn Internals<Self::Position, Self::Move> {
+        &()
     }
 }
-
-/// No other crate can name or make this.
-#[derive(Clone, Copy)]
-pub struct Private;
-
-/// The misère outcome and the winning moves of one sum.
-pub trait MisereRule<P, M> {
-    fn outcome(&self) -> Outcome;
-    /// Pushes the winning moves in the position that has this index in the sum.
-    fn winning_moves(&self, index: usize, position: &P, out: &mut Options<'_, P, M>) -> Result<()>;
-    fn reason(&self) -> String;
-}
-
-pub(crate) type FoundRule<'a, P, M> = Option<Box<dyn MisereRule<P, M> + 'a>>;
-
-pub(crate) type FoundSubject<'a> = Option<Box<dyn Subject + 'a>>;

@@ -118,10 +118,18 @@ impl<'a, P, M> Options<'a, P, M> {
         Ok(counted.announced.max(counted.count))
     }
 
+    /// As [`visit`](Self::visit), for a visitor that stops after a few moves, so that no number of them is too many.
+    pub(crate) fn sample(
+        control: &Control,
+        list: impl FnOnce(&mut Options<'_, P, M>) -> Result<()>,
+        visit: impl FnMut(M, &mut Vec<P>) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        Self::visit_from(control, &mut MoveCount::of_list(0, true), list, visit)
+    }
+
     /// Whether `list` pushes any move.
     pub(crate) fn has_any(control: &Control, list: impl FnOnce(&mut Options<'_, P, M>) -> Result<()>) -> Result<bool> {
-        Ok(Self::visit_from(control, &mut MoveCount::of_list(0, true), list, |_, _| Ok(ControlFlow::Break(())))?
-            .is_break())
+        Ok(Self::sample(control, list, |_, _| Ok(ControlFlow::Break(())))?.is_break())
     }
 
     /// Runs `list`, which pushes another game's moves, and has `pass_on` push what each of them becomes here.

@@ -1,6 +1,6 @@
 //! A game with no shortcuts.
 
-use super::{CacheInfo, ImpartialGame, Options};
+use super::{CacheInfo, ImpartialGame, Internals, Options, Private, own_internals};
 use crate::run::Result;
 
 /// The rules of a game alone, with none of its structure or theorems. It is slow, and is the oracle for them.
@@ -22,10 +22,6 @@ impl<G: ImpartialGame> ImpartialGame for Plain<G> {
         self.0.options(position, out)
     }
 
-    fn has_distinct_moves(&self, position: &G::Position, private: super::Private) -> bool {
-        self.0.has_distinct_moves(position, private)
-    }
-
     fn name(&self, position: &G::Position) -> String {
         self.0.name(position)
     }
@@ -40,5 +36,13 @@ impl<G: ImpartialGame> ImpartialGame for Plain<G> {
 
     fn clear_cache(&self) {
         self.0.clear_cache();
+    }
+
+    own_internals!();
+}
+
+impl<G: ImpartialGame> Internals<G::Position, G::Move> for Plain<G> {
+    fn has_distinct_moves(&self, position: &G::Position) -> bool {
+        self.0.internals(Private).has_distinct_moves(position)
     }
 }

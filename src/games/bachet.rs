@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use crate::game::{ImpartialGame, Play, Private, Tameness};
+use crate::game::{ImpartialGame, Internals, Play, Tameness, own_internals};
 use crate::heap::{HeapGame, HeapOptions, Period, explain_as_heaps, heaps_from, owned_bytes, push_heaps};
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, brief};
@@ -84,7 +84,11 @@ impl ImpartialGame for Bachet {
         owned_bytes(heap)
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<BigUint, ()> for Bachet {
+    fn rules_key(&self) -> Option<String> {
         let Self { min_take, max_take, .. } = self;
         Some(if min_take == max_take {
             format!("subtraction:{min_take}")

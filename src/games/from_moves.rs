@@ -26,22 +26,41 @@ pub struct FromMoves {
     pub(crate) family: Family,
 }
 
-struct Closure<F>(F);
+struct Closure<F> {
+    moves: F,
+    version: Option<String>,
+}
 
 impl<F: Fn(u64) -> I + Send + Sync, I: IntoIterator<Item: AsRef<[u64]>>> MoveFunction for Closure<F> {
     fn call(&self, heap: u64, take: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()> {
-        self.0(heap).into_iter().try_for_each(|parts| take(parts.as_ref()))
+        (self.moves)(heap).into_iter().try_for_each(|parts| take(parts.as_ref()))
+    }
+
+    fn version(&self) -> Result<Option<String>> {
+        Ok(self.version.clone())
     }
 }
 
 impl FromMoves {
     /// `moves` gives the heaps that each move leaves of one heap, from 1 up. Zeros mean nothing, and a heap that is no
     /// smaller makes a query fail with [`Error::Rules`](crate::Error::Rules). The name is for messages.
+    ///
+    /// Nothing tells one function from another, so a survey computes all that its checkpoint holds again before it goes on.
     pub fn new<I: IntoIterator<Item: AsRef<[u64]>>>(
         name: &str,
         moves: impl Fn(u64) -> I + Send + Sync + 'static,
     ) -> Self {
-        Self::of_function(name, Closure(moves))
+        Self::of_function(name, Closure { moves, version: None })
+    }
+
+    /// The same with a text that you change whenever the moves change. A survey goes on at once from a checkpoint that has
+    /// the same text.
+    pub fn versioned<I: IntoIterator<Item: AsRef<[u64]>>>(
+        name: &str,
+        version: &str,
+        moves: impl Fn(u64) -> I + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_function(name, Closure { moves, version: Some(format!("{name} {version}")) })
     }
 
     pub(crate) fn of_function(name: &str, function: impl MoveFunction + 'static) -> Self {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
-use crate::game::{ImpartialGame, Play, Private, Tameness};
+use crate::game::{ImpartialGame, Internals, Play, Tameness, own_internals};
 use crate::heap::{
     HeapGame, HeapOptions, Period, explain_as_heaps, heaps_from, owned_bytes, push_heap, push_heaps, push_splits,
 };
@@ -100,7 +100,11 @@ impl ImpartialGame for Lasker {
         owned_bytes(heap)
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<BigUint, ()> for Lasker {
+    fn rules_key(&self) -> Option<String> {
         Some(Self::CODE.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::game::{ImpartialGame, Play, Private, Tameness};
+use crate::game::{ImpartialGame, Internals, Play, Tameness, own_internals};
 use crate::heap::{HeapGame, HeapOptions, Period, explain_as_heaps, heaps_from, owned_bytes, push_heap, push_heaps};
 use crate::nimber::{Nimber, nim_sum};
 use crate::run::{Control, Result};
@@ -52,7 +52,11 @@ impl ImpartialGame for Nim {
         owned_bytes(heap)
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<BigUint, ()> for Nim {
+    fn rules_key(&self) -> Option<String> {
         Some("all-but:".into())
     }
 }

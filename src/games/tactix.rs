@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::cells::Cells;
 use super::grid::Grid;
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Options, Play, Private};
+use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::run::{Control, Result};
 use crate::solve::packed::{self, PackedGame};
 
@@ -79,11 +79,15 @@ impl ImpartialGame for TacTix {
         Some(grid.cells().count_ones())
     }
 
-    fn packed(&self, grid: &Grid, play: Play, control: &Control, _: Private) -> Result<FoundSubject<'_>> {
+    own_internals!();
+}
+
+impl Internals<Grid, ()> for TacTix {
+    fn packed(&self, grid: &Grid, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
         packed::subject(self, grid, play, control)
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    fn rules_key(&self) -> Option<String> {
         Some(format!("tactix:{}", self.contiguous))
     }
 }

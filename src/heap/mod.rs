@@ -12,6 +12,7 @@ mod outcomes;
 pub(crate) mod period;
 #[cfg(feature = "python")]
 pub(crate) mod rare;
+pub(crate) mod reach;
 #[cfg(test)]
 pub(crate) mod reference;
 mod sequence;

@@ -43,6 +43,11 @@ pub(crate) trait Recurrence {
     /// Tells a checkpoint of this many heaps from any of another game. The format fixes these words.
     fn identity(&self, heaps: u64, control: &Control) -> Result<String>;
 
+    /// Whether only the values can say if a checkpoint with the `stored` identity is this game's.
+    fn must_compare_values(&self, _stored: &[u8], _own: &str) -> bool {
+        false
+    }
+
     /// The code and its engine, if the vector engine does the work.
     fn engine<'a>(&'a self, _work: &'a mut Self::Work) -> Option<(&'a Code, &'a mut Engine)> {
         None

@@ -7,10 +7,11 @@ use num_bigint::BigUint;
 
 use super::by_quotient::{ByQuotient, HeapGenerators};
 use super::outcomes::{self, SubtractionOutcomes};
+use super::reach::least_sums;
 use super::sequence::{HeapRules, Recurrence, Sequence};
 use super::survey::{self, Survey};
 use super::{HeapGame, HeapOptions, Period, end_of, explain_as_heaps, owned_bytes};
-use crate::game::{CacheInfo, FoundRule, ImpartialGame, Play, Private, Tameness};
+use crate::game::{CacheInfo, Counted, FoundRule, ImpartialGame, Internals, Play, Tameness, own_internals};
 use crate::misere::{Generators, Hunt, Quotient, Unfinished};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result, Store};
@@ -80,11 +81,6 @@ impl<R: HeapRules> ImpartialGame for Tabulated<R> {
         self.rules.moves_worth(&sequence, heap, &play.nim_heap_worth(value), out).map(|()| true)
     }
 
-    fn misere_rule(&self, sum: &[BigUint], control: &Control) -> Result<FoundRule<'_, BigUint, ()>> {
-        let rule = self.with_hunt(control, |hunt, game| ByQuotient::find(&self.rules, hunt, game, sum, control))?;
-        Ok(rule.map(|rule| Box::new(rule) as _))
-    }
-
     fn owned_bytes(&self, heap: &BigUint) -> usize {
         owned_bytes(heap)
     }
@@ -101,7 +97,20 @@ impl<R: HeapRules> ImpartialGame for Tabulated<R> {
         self.outcome_period.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl<R: HeapRules> Internals<BigUint, ()> for Tabulated<R> {
+    fn least_reach(&self, heap: &BigUint, counted: Counted, control: &Control) -> Result<u128> {
+        if counted == Counted::Sums { least_sums(|heap, out| self.options(heap, out), heap, control) } else { Ok(0) }
+    }
+
+    fn misere_rule(&self, sum: &[BigUint], control: &Control) -> Result<FoundRule<'_, BigUint, ()>> {
+        let rule = self.with_hunt(control, |hunt, game| ByQuotient::find(&self.rules, hunt, game, sum, control))?;
+        Ok(rule.map(|rule| Box::new(rule) as _))
+    }
+
+    fn rules_key(&self) -> Option<String> {
         self.rules.is_spelled_out().then(|| self.rules.to_string())
     }
 }

@@ -58,10 +58,12 @@ impl PythonMoves {
         })
     }
 
+    fn function<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.0.bind(py).upgrade().ok_or_else(|| PyRuntimeError::new_err("this game no longer exists"))
+    }
+
     fn options_of<'py>(&self, py: Python<'py>, heap: &BigUint) -> PyResult<Object<'py>> {
-        let function =
-            self.0.bind(py).upgrade().ok_or_else(|| PyRuntimeError::new_err("this game no longer exists"))?;
-        let listed = function.call1((write_natural(py, heap)?,))?;
+        let listed = self.function(py)?.call1((write_natural(py, heap)?,))?;
         if listed.is_none() || listed.is_instance_of::<PyInt>() || listed.is_exact_instance_of::<Split>() {
             return Err(wrong_type(
                 &listed,
@@ -105,6 +107,11 @@ impl MoveFunction for PythonMoves {
             _ => read_heap(part, &large).and_then(|left| left.to_u64().ok_or_else(|| not_smaller(heap, left).into())),
         };
         self.each_option(&large, read, |parts| take(parts))
+    }
+
+    /// The package sets this attribute as each survey starts.
+    fn version(&self) -> Result<Option<String>> {
+        Python::attach(|py| self.function(py)?.getattr("fingerprint")?.extract()).map_err(carry)
     }
 
     fn call_large(&self, heap: &BigUint, take: &mut dyn FnMut(Vec<BigUint>) -> Result<()>) -> Result<()> {

@@ -115,9 +115,14 @@ impl Game {
         misere: bool,
         progress: Option<&Object<'py>>,
     ) -> PyResult<VerdictFields<'py, Object<'py>>> {
-        let (theorem, counterexample, outcome) =
+        let (theorem, counterexample, outcome, other_names) =
             ask(this, misere, progress, |game, call| rule(game)?.prove(call, &claim.to_string_lossy()))?;
-        Ok((theorem, counterexample, outcome.map(|outcome| write_outcome(this.py(), outcome)).transpose()?))
+        Ok((
+            theorem,
+            counterexample,
+            outcome.map(|outcome| write_outcome(this.py(), outcome)).transpose()?,
+            other_names,
+        ))
     }
 
     fn _theorem<'py>(this: &This<'py>, misere: bool, progress: Option<&Object<'py>>) -> PyResult<Option<Proved>> {
@@ -134,7 +139,7 @@ impl Game {
 
     /// The same for heap games with the same rules, or `None` if a function gives them.
     fn _heap_rules(&self) -> PyResult<Option<String>> {
-        Ok(heaps(&*self.backend()?)?.shaped.game.rules_key(Private))
+        Ok(heaps(&*self.backend()?)?.shaped.game.internals(Private).rules_key())
     }
 
     fn _fills_tables(&self) -> PyResult<bool> {
@@ -256,6 +261,10 @@ impl Game {
 
     fn _normal_position<'py>(this: &This<'py>, position: &Object<'py>) -> PyResult<Object<'py>> {
         ask(this, false, None, |game, call| game.queries.normal(call, position))
+    }
+
+    fn _least_sums(this: &This<'_>, position: &Object<'_>) -> PyResult<u128> {
+        ask(this, false, None, |game, call| game.queries.least_sums(call, position))
     }
 
     fn _options(this: &This<'_>, position: &Object<'_>) -> PyResult<MoveList> {

@@ -10,9 +10,9 @@ use super::moves::MoveList;
 use super::shapes::terms::{self, Term};
 use super::shapes::{CallersWords, Input, Shape, Shaped, SharedGame};
 use super::shared::SharedSolver;
-use crate::game::FillsTables;
+use crate::game::{Counted, FillsTables, Internals};
 use crate::{
-    CacheInfo, Control, Explanation, GameSum, Genus, MisereForm, Nimber, Outcome, Play, Quotient, Result, Solver,
+    CacheInfo, Control, Explanation, GameSum, Genus, MisereForm, Nimber, Outcome, Play, Quotient, Result, Solver, Whole,
 };
 
 /// About what Python takes for an integer and its place in a tuple.
@@ -37,6 +37,8 @@ pub(super) trait Queries: Send + Sync {
     fn winning_moves(&self, call: &Call<'_, '_>, position: &Object<'_>, most: Option<usize>) -> PyResult<MoveList>;
     fn quotient_of(&self, call: &Call<'_, '_>, positions: &[Object<'_>]) -> PyResult<(Quotient, Vec<String>)>;
     fn element_in(&self, call: &Call<'_, '_>, positions: &[Object<'_>], sum: &Object<'_>) -> PyResult<usize>;
+    /// A lower bound on the sums that play can reach.
+    fn least_sums(&self, call: &Call<'_, '_>, position: &Object<'_>) -> PyResult<u128>;
     /// The position as it comes back from every call.
     fn normal<'py>(&self, call: &Call<'_, 'py>, position: &Object<'_>) -> PyResult<Object<'py>>;
     fn cache_info(&self, call: &Call<'_, '_>) -> PyResult<CacheInfo>;
@@ -189,6 +191,12 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Queries for Binding<G, S> {
     fn element_in(&self, call: &Call<'_, '_>, positions: &[Object<'_>], sum: &Object<'_>) -> PyResult<usize> {
         let positions = self.read_all(call, positions)?;
         self.solve(call, sum, |solver, sum| solver.element_in(&positions, sum))
+    }
+
+    fn least_sums(&self, call: &Call<'_, '_>, position: &Object<'_>) -> PyResult<u128> {
+        self.solve(call, position, |solver, sum| {
+            Whole(solver.game()).least_reach(&sum.to_vec(), Counted::Sums, solver.control())
+        })
     }
 
     fn normal<'py>(&self, call: &Call<'_, 'py>, position: &Object<'_>) -> PyResult<Object<'py>> {

@@ -11,8 +11,8 @@ use crate::automata::Transition;
 use crate::{Control, Limits, Outcome, Play, Result, Theorem};
 
 type Object<'py> = Bound<'py, PyAny>;
-/// The theorem, or else a counterexample and its outcome.
-pub(super) type VerdictFields<'py, O> = (Option<Proved>, Option<Object<'py>>, Option<O>);
+/// The theorem, or else a counterexample and its outcome, and the names of the claim that are not heaps.
+pub(super) type VerdictFields<'py, O> = (Option<Proved>, Option<Object<'py>>, Option<O>, Vec<String>);
 /// Memory, positions, options and work.
 type LimitFields = (u64, u64, u64, u64);
 
@@ -100,7 +100,12 @@ impl RuleBinding {
     pub fn prove<'py>(&self, call: &Call<'_, 'py>, claim: &str) -> PyResult<VerdictFields<'py, Outcome>> {
         let verdict = self.solver.run(call, "steps", |solver| solver.prove(claim))?;
         let write = |position| self.shaped.shape.write(call.py, &Input::whole(position), None);
-        Ok((verdict.theorem.map(Proved), verdict.counterexample.map(write).transpose()?, verdict.outcome))
+        Ok((
+            verdict.theorem.map(Proved),
+            verdict.counterexample.map(write).transpose()?,
+            verdict.outcome,
+            verdict.other_names,
+        ))
     }
 
     pub fn theorem(&self, call: &Call<'_, '_>) -> PyResult<Option<Proved>> {

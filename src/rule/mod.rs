@@ -7,6 +7,7 @@ mod moves;
 mod program;
 mod proof;
 mod queries;
+mod reach;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::explain::{Explain, Explanation};
-use crate::game::{CacheInfo, FoundRule, ImpartialGame, Options, Play, Private, Tabulation};
+use crate::game::{CacheInfo, Counted, FoundRule, ImpartialGame, Internals, Options, Play, Tabulation, own_internals};
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store, brief};
 use known::Known;
@@ -176,9 +177,15 @@ impl ImpartialGame for Rule {
 
     fn options(&self, position: &Position, out: &mut Options<'_, Position, ()>) -> Result<()> {
         let ((numbers, has_pass), control, program) = (self.checked(position)?, out.control(), &*self.program);
-        let mut has_move = false;
+        // Only a long list is worth counting ahead.
+        const LONG_LIST: u32 = 1 << 14;
+        let mut count = 0;
         let mut push = |mut result: Position| {
-            has_move = true;
+            count += 1;
+            if count == u64::from(LONG_LIST) {
+                let all = reach::least_options(program, numbers, control)?;
+                out.announce(&(all.max(LONG_LIST.into()) - LONG_LIST))?;
+            }
             result.extend_from_slice(&position[numbers.len()..]);
             out.push((), result)
         };
@@ -193,7 +200,7 @@ impl ImpartialGame for Rule {
             Some(listed) => listed,
         };
         listed.map_err(|(index, halt)| program.error(halt, Some(program.exact[index].clause), numbers))?;
-        if has_pass && has_move { out.push((), [numbers, &[BigUint::ZERO]].concat()) } else { Ok(()) }
+        if has_pass && count > 0 { out.push((), [numbers, &[BigUint::ZERO]].concat()) } else { Ok(()) }
     }
 
     fn known_grundy(&self, position: &Position, control: &Control) -> Result<Option<Nimber>> {
@@ -202,26 +209,6 @@ impl ImpartialGame for Rule {
 
     fn known_misere_grundy(&self, position: &Position, control: &Control) -> Result<Option<Nimber>> {
         Ok(self.tabulated(position, Tabulation::Value(Play::Misere), control)?.map(|value| u64::from(value).into()))
-    }
-
-    fn tabulated(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-        let (numbers, has_pass) = self.checked(position)?;
-        let by_table = || {
-            let mut kept = self.kept.lock();
-            let was_searching = kept.is_searching(control);
-            let answer = kept.answer(&self.program, Question { what, has_pass }, in_words(numbers).as_deref(), control);
-            answer.map(|answer| (answer, was_searching))
-        };
-        let Tabulation::Outcome(play) = what else { return Ok(by_table()?.0) };
-        let stored = self.known.lock().stored(play);
-        let theorem = match stored {
-            Some(theorem) => Some(theorem),
-            None => match by_table()? {
-                (None, false) => self.theorem_for(position, play, control)?,
-                (answer, _) => return Ok(answer),
-            },
-        };
-        theorem.map(|theorem| Ok((!theorem.contains_within(position, control)?).into())).transpose()
     }
 
     fn moves_to_value(
@@ -233,10 +220,6 @@ impl ImpartialGame for Rule {
     ) -> Result<bool> {
         let moves = if value.is_zero() { self.far_moves(position, play, out.control())? } else { None };
         moves.map_or(Ok(false), |moves| known::push_moves(&moves, position, out).map(|()| true))
-    }
-
-    fn misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
-        self.far_misere_rule(sum, control)
     }
 
     fn name(&self, position: &Position) -> String {
@@ -261,7 +244,39 @@ impl ImpartialGame for Rule {
         self.known.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<Position, ()> for Rule {
+    fn tabulated(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
+        let (numbers, has_pass) = self.checked(position)?;
+        let by_table = || {
+            let mut kept = self.kept.lock();
+            let was_searching = kept.is_searching(control);
+            let answer = kept.answer(&self.program, Question { what, has_pass }, in_words(numbers).as_deref(), control);
+            answer.map(|answer| (answer, was_searching))
+        };
+        let Tabulation::Outcome(play) = what else { return Ok(by_table()?.0) };
+        let stored = self.known.lock().stored(play);
+        let theorem = match stored {
+            Some(theorem) => Some(theorem),
+            None => match by_table()? {
+                (None, false) => self.theorem_for(position, play, control)?,
+                (answer, _) => return Ok(answer),
+            },
+        };
+        theorem.map(|theorem| Ok((!theorem.contains_within(position, control)?).into())).transpose()
+    }
+
+    fn least_reach(&self, position: &Position, _: Counted, control: &Control) -> Result<u128> {
+        reach::least_positions(&self.program, self.checked(position)?.0, control)
+    }
+
+    fn misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
+        self.far_misere_rule(sum, control)
+    }
+
+    fn rules_key(&self) -> Option<String> {
         Some(format!("rule {self}"))
     }
 }

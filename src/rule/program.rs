@@ -32,6 +32,8 @@ pub(super) struct Program {
 pub(super) struct Small {
     pub cases: Vec<Loops<i64>>,
     pub domain: Option<Expr<i64>>,
+    /// What it takes to test the domain at one position.
+    pub domain_steps: u64,
     /// Whether every case can be steady along a line of positions, and intervals can speak for the domain.
     pub can_be_steady: bool,
 }
@@ -60,6 +62,7 @@ impl Program {
                 Small {
                     can_be_steady: cases.iter().all(Loops::can_be_steady) && !domain.is_some_and(Expr::may_fail),
                     cases,
+                    domain_steps: domain.map_or(0, Expr::steps),
                     domain: small_domain,
                 }
             });

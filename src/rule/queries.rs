@@ -115,13 +115,15 @@ impl Solver<Rule> {
 impl Solver<Rule> {
     /// Proves or refutes that the P-positions are exactly those where a condition holds.
     ///
-    /// A name in it that the rule's positions lack means "for some natural number". In a game with a pass, `can_pass` is
+    /// A name in it that the rule's positions lack means "for some natural number", and must be tied to a heap by
+    /// comparisons that are not under `not`, `!=` or `not in`. In a game with a pass, `can_pass` is
     /// 1 until the pass is spent. A proof that passes the limit on memory or on work is an [`Error::Limit`].
     pub fn prove(&mut self, claim: &str) -> Result<Verdict> {
         let play = self.play();
         self.ask_game(|rule, control| {
             let (syntax, names) = (&rule.program.syntax, rule.program.names(rule.has_pass));
             let claim = parse::claim(claim, &names)?;
+            claim.check_names(&names)?;
             let decide = || {
                 let prover =
                     Prover::new(syntax, rule.has_pass, natural_base(syntax, Some((&claim, names.len()))), control)?;
@@ -130,7 +132,13 @@ impl Solver<Rule> {
                     Ok(proof) => {
                         let found = guess::Found { proof, formula: Some(claim.condition.text.clone()) };
                         let theorem = Some(Theorem::new(&rule.program, rule.has_pass, found, control)?);
-                        return Ok(Verdict { holds: true, counterexample: None, outcome: None, theorem });
+                        return Ok(Verdict {
+                            holds: true,
+                            counterexample: None,
+                            outcome: None,
+                            theorem,
+                            other_names: claim.choices.clone(),
+                        });
                     }
                     Err(faults) => faults,
                 };
@@ -141,9 +149,10 @@ impl Solver<Rule> {
                     counterexample,
                     outcome: is_claimed.map(|is_claimed| Outcome::p_if(!is_claimed)),
                     theorem: None,
+                    other_names: claim.choices.clone(),
                 })
             };
-            control.ledger.account(&mut (), |()| 0, |()| control.within_work(control.limits.work, decide))
+            control.ledger.account(&mut (), |()| 0, |()| control.as_hunt(decide))
         })
     }
 

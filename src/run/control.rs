@@ -30,6 +30,15 @@ type Observer = Box<dyn FnMut(Progress) -> Result<()> + Send>;
 const STEPS_PER_LOOK: u64 = 1 << 18;
 const REPORT_INTERVAL: Duration = Duration::from_millis(25);
 
+/// Puts an earlier count back, however the work ends.
+struct Restore<'a>(&'a Cell<Option<u64>>, Option<u64>);
+
+impl Drop for Restore<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
 /// What a running call answers to: its limits, and an observer that sees its progress and can stop it.
 #[derive(Default)]
 pub struct Control {
@@ -47,6 +56,8 @@ pub struct Control {
     earlier_steps: Cell<u64>,
     /// The count of steps at which [`within_work`](Self::within_work) ends.
     last_step: Cell<Option<u64>>,
+    /// The count of steps at which the running hunt began.
+    hunt_start: Cell<Option<u64>>,
     reported: Cell<Option<Instant>>,
     /// Set by a game whose last error of its own kind came from its rules, and was no interrupt.
     pub(crate) rules_have_failed: Cell<bool>,
@@ -95,12 +106,6 @@ impl Control {
     ///
     /// No clock has a part in that, so the same work always ends at the same place.
     pub(crate) fn within_work<T>(&self, most: u64, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        struct Restore<'a>(&'a Cell<Option<u64>>, Option<u64>);
-        impl Drop for Restore<'_> {
-            fn drop(&mut self) {
-                self.0.set(self.1);
-            }
-        }
         self.report_if_due()?;
         let last = self.earlier_steps.get().saturating_add(most.min(self.work_left()));
         let _outer = Restore(&self.last_step, self.last_step.replace(Some(last)));
@@ -108,9 +113,20 @@ impl Control {
         self.check_work().map(|()| result)
     }
 
+    /// The same under the whole work limit, with the steps as the progress that the observer sees.
+    pub(crate) fn as_hunt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _outer = Restore(&self.hunt_start, self.hunt_start.replace(Some(self.steps_done())));
+        self.within_work(self.limits.work, work)
+    }
+
+    /// The steps that have been ticked. Only differences mean anything.
+    #[inline]
+    pub(crate) fn steps_done(&self) -> u64 {
+        self.earlier_steps.get().saturating_add(self.steps.get())
+    }
+
     pub(crate) fn work_left(&self) -> u64 {
-        let spent = self.earlier_steps.get().saturating_add(self.steps.get());
-        self.last_step.get().map_or(u64::MAX, |last| last.saturating_sub(spent))
+        self.last_step.get().map_or(u64::MAX, |last| last.saturating_sub(self.steps_done()))
     }
 
     fn check_work(&self) -> Result<()> {
@@ -133,7 +149,10 @@ impl Control {
     }
 
     pub(crate) fn report(&self) -> Result<()> {
-        let result = self.observer.borrow_mut().as_mut().map_or(Ok(()), |observer| observer(self.progress.get()));
+        let work = self.limits.work;
+        let of_hunt = |start| Progress { done: self.steps_done().saturating_sub(start).min(work), total: Some(work) };
+        let progress = self.hunt_start.get().map_or(self.progress.get(), of_hunt);
+        let result = self.observer.borrow_mut().as_mut().map_or(Ok(()), |observer| observer(progress));
         self.reported.set(Some(Instant::now()));
         result
     }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::run::{Control, Error, Limit, Memo, Result, allocated, reserve_entry};
+use crate::game::{Counted, ImpartialGame, Private};
+use crate::run::{Control, Error, Limit, Memo, Result, allocated, brief, reserve_entry};
 
 const WHAT: &str = "the search, with what earlier calls stored,";
 
@@ -97,6 +98,27 @@ impl<'a> Budget<'a> {
         }
         counter.set(counter.get() + 1);
         Ok(())
+    }
+
+    /// Refuses a search from a part that can reach far more than the limit allows, beyond what is `stored`.
+    ///
+    /// One that `can_stop_early` leaves out most of what play can reach, so it is refused only a thousand times past that.
+    pub fn check_reach<G: ImpartialGame>(
+        &self,
+        game: &G,
+        part: &G::Position,
+        counted: Counted,
+        stored: usize,
+        can_stop_early: bool,
+    ) -> Result<()> {
+        let reach = game.internals(Private).least_reach(part, counted, self.control)?;
+        let allowed = u128::from(self.control.limits.positions) * if can_stop_early { 1000 } else { 1 };
+        if reach <= allowed + stored as u128 {
+            return Ok(());
+        }
+        let name = brief(game.name(part));
+        let reason = format!("this needs a search, and play from {name} can reach {reach} positions or more");
+        Err(self.control.exceeded(Limit::Positions, reason))
     }
 
     pub fn in_use(&self) -> usize {

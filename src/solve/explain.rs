@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::Solver;
 use super::gather::MoveIn;
 use crate::explain::{Explain, Explanation, MAX_ROWS, Wording, words};
-use crate::game::{ImpartialGame, Outcome, Play};
+use crate::game::{ImpartialGame, Outcome, Play, Private};
 use crate::run::{Result, brief};
 
 /// The caller's words, or `None` for the game's own.
@@ -131,9 +131,9 @@ impl<G: Explain> Solver<G> {
     fn reason_by_values(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
         let (play, part) = (self.play, self.game.part());
         let Some(tameness) = self.ask(|query| query.tameness(sum, play))? else {
-            if let Some(reason) =
-                self.ask_game(|game, control| Ok(game.misere_rule(sum, control)?.map(|rule| rule.reason())))?
-            {
+            if let Some(reason) = self.ask_game(|game, control| {
+                Ok(game.internals(Private).misere_rule(sum, control)?.map(|rule| rule.reason()))
+            })? {
                 out.say(reason);
                 return Ok(());
             }

@@ -67,7 +67,7 @@ impl<'a, G: ImpartialGame> Gathered<'a, G> {
     ) -> Result<bool> {
         let mut counted = MoveCount::of_list(self.moves.len() as u64, self.most.is_some());
         self.distinct = hashbrown::HashTable::new();
-        let may_repeat = !self.game.has_distinct_moves(position, Private);
+        let may_repeat = !self.game.internals(Private).has_distinct_moves(position);
         let flow = Options::visit_from(self.control, &mut counted, list, |label, parts| {
             if wanted(parts)? {
                 self.keep(Move { index, label, leaves: parts.drain(..).collect() }, may_repeat)?;

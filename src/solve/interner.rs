@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Budget;
-use crate::game::{ImpartialGame, Private};
+use crate::game::{ImpartialGame, memo_key};
 use crate::run::{Limit, Memo, Result, brief};
 
 /// The number of a part in the [`Interner`].
@@ -55,7 +55,7 @@ impl<P: Eq + Hash> Interner<P> {
         budget: &Budget<'_>,
         part: P,
     ) -> Result<(PartId, Known)> {
-        let key = game.memo_key(part, Private);
+        let key = memo_key(game, part);
         match self.parts.get_full(&key) {
             Some((id, _, &known)) => Ok((id as PartId, known)),
             None => Ok((self.insert(game.owned_bytes(&key), budget, key)?, Known::Nothing)),

@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::gather::{Gathered, MoveIn};
 use super::sums::Measure;
 use super::{Query, Solver};
-use crate::game::{ImpartialGame, Options, Outcome, Play, Tameness};
+use crate::game::{ImpartialGame, Options, Outcome, Play, Private, Tameness};
 use crate::nimber::Nimber;
 use crate::run::Result;
 
@@ -13,7 +13,16 @@ use crate::run::Result;
 impl<G: ImpartialGame> Solver<G> {
     /// Every move from a sum. Of several moves that leave the same parts in the same position, the first is kept.
     pub fn options(&mut self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
-        self.ask(|query| query.options(sum))
+        self.ask(|query| {
+            let (game, control) = (query.game, query.budget.control);
+            if sum.len() > 1 {
+                // The limit is met at once, and not after listing the first positions' moves.
+                sum.iter().try_fold(0, |count, position| {
+                    Options::count_announced(control, count, |out| game.options(position, out))
+                })?;
+            }
+            query.options(sum)
+        })
     }
 
     /// One move for each distinct option that wins.
@@ -35,14 +44,7 @@ impl<G: ImpartialGame> Solver<G> {
 
 impl<G: ImpartialGame> Query<'_, G> {
     pub(super) fn options(&self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
-        let (game, control) = (self.game, self.budget.control);
-        if sum.len() > 1 {
-            // The limit is met at once, and not after listing the first positions' moves.
-            sum.iter().try_fold(0, |count, position| {
-                Options::count_announced(control, count, |out| game.options(position, out))
-            })?;
-        }
-        let mut found = Gathered::new(game, control, None);
+        let mut found = Gathered::new(self.game, self.budget.control, None);
         for (index, position) in sum.iter().enumerate() {
             found.filter_options(index, position, |_| Ok(true))?;
         }
@@ -117,7 +119,7 @@ impl<G: ImpartialGame> Query<'_, G> {
 
     fn search_misere_moves(&mut self, sum: &[G::Position], found: &mut Gathered<'_, G>) -> Result<()> {
         let game = self.game;
-        let rule = game.misere_rule(sum, self.budget.control)?;
+        let rule = game.internals(Private).misere_rule(sum, self.budget.control)?;
         for (index, position) in sum.iter().enumerate() {
             let mut wins = |parts: &[G::Position]| {
                 if sum.len() == 1 {

@@ -93,7 +93,7 @@ impl<'a, G: ImpartialGame> Query<'a, G> {
     fn subject(&self, piece: &G::Position, play: Play) -> Result<FoundSubject<'a>> {
         match self.memory.packer {
             Some(packer) => packer(self.game, piece, play, self.budget.control),
-            None => self.game.packed(piece, play, self.budget.control, Private),
+            None => self.game.internals(Private).packed(piece, play, self.budget.control),
         }
     }
 

@@ -34,7 +34,7 @@ impl<G: ImpartialGame> Query<'_, G> {
             return Ok(Outcome::p_if(is_n == 0));
         }
         let Some(tameness) = self.tameness(sum, play)? else {
-            if let Some(rule) = self.game.misere_rule(sum, self.budget.control)? {
+            if let Some(rule) = self.game.internals(Private).misere_rule(sum, self.budget.control)? {
                 return Ok(rule.outcome());
             }
             return Ok(Outcome::p_if(self.misere(Measure::MisereOutcome, sum)?.is_zero()));
@@ -58,7 +58,11 @@ impl<G: ImpartialGame> Query<'_, G> {
 
     #[inline]
     pub fn tabulated(&self, sum: &[G::Position], what: Tabulation) -> Result<Option<u32>> {
-        if let [position] = sum { self.game.tabulated(position, what, self.budget.control) } else { Ok(None) }
+        if let [position] = sum {
+            self.game.internals(Private).tabulated(position, what, self.budget.control)
+        } else {
+            Ok(None)
+        }
     }
 
     #[inline]
@@ -169,7 +173,7 @@ impl<G: ImpartialGame> Query<'_, G> {
     {
         const MANY_PARTS: u64 = 5;
         let (parts, mut turn) = (sum.clone().count() as u64, 0u64);
-        while parts >= MANY_PARTS && self.game.rules_key(Private).is_none() {
+        while parts >= MANY_PARTS && self.game.internals(Private).rules_key().is_none() {
             match self
                 .plain(|memos, game, budget| memos.quotients(game, budget).try_outcome(sum.clone().cloned(), turn))?
             {

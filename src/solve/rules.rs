@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{self, Break};
 
-use crate::game::{ImpartialGame, Options, Play, Private};
+use crate::game::{ImpartialGame, Options, Play, memo_key};
 use crate::run::{Control, Error, brief};
 use crate::search::{Halt, Meter, Rules, Sink, Step};
 use crate::vector::Bits;
@@ -59,7 +59,7 @@ impl<G: ImpartialGame + ?Sized, C: Coding<G>> GameRules<'_, G, C> {
                 known ^= value.to_u64().filter(|&value| value < 64).ok_or(Halt::GaveUp)? as u32;
                 continue;
             }
-            let piece = game.memo_key(piece, Private);
+            let piece = memo_key(game, piece);
             let difficulty = game.difficulty(&piece).unwrap_or(moves.saturating_mul(2));
             out.part(C::part(game, piece)?, difficulty.saturating_mul(10));
         }

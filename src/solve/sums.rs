@@ -8,7 +8,7 @@ use super::graph::MoveGraph;
 use super::lists::{Cursor, PartSum};
 use super::reduce::{MixedCursor, Reducer, parts_and_forms};
 use super::walk::{Walk, depth_first};
-use crate::game::{CacheInfo, ImpartialGame, Play};
+use crate::game::{CacheInfo, Counted, ImpartialGame, Play};
 use crate::nimber::mex;
 use crate::run::{Memo, Result};
 
@@ -221,5 +221,14 @@ impl<G: ImpartialGame> Walk for SumSearch<'_, G> {
 
     fn name(&self, sum: &PartSum) -> String {
         self.graph.interner.name(self.game, parts_and_forms(sum).0)
+    }
+
+    fn check_reach(&self, sum: &PartSum) -> Result<()> {
+        // Forms make many sums one.
+        let counted = if self.measure.follows_forms() { Counted::Parts } else { Counted::Sums };
+        let (stored, can_stop_early) = (self.memo.len(), self.measure == Measure::MisereOutcome);
+        parts_and_forms(sum).0.iter().take(4).try_for_each(|&id| {
+            self.budget.check_reach(self.game, self.graph.interner.position(id), counted, stored, can_stop_early)
+        })
     }
 }

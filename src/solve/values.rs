@@ -10,7 +10,7 @@ use super::Budget;
 use super::graph::Journal;
 use super::interner::{Interner, Known, PartId};
 use super::walk::{Walk, depth_first};
-use crate::game::{ImpartialGame, Options};
+use crate::game::{Counted, ImpartialGame, Options};
 use crate::nimber::{Nimber, mex};
 use crate::run::{Error, Result};
 
@@ -237,5 +237,10 @@ impl<G: ImpartialGame> Walk for ValueSearch<'_, G> {
 
     fn name(&self, &(id, _): &Self::Node) -> String {
         self.interner.name(self.game, &[id])
+    }
+
+    fn check_reach(&self, &(id, need): &Self::Node) -> Result<()> {
+        let (part, stored) = (self.interner.position(id), self.interner.len());
+        self.budget.check_reach(self.game, part, Counted::Parts, stored, need == Need::Outcome)
     }
 }

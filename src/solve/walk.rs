@@ -20,15 +20,28 @@ pub(super) trait Walk {
     fn advance(&mut self, node: &Self::Node, frame: &mut Self::Frame) -> Result<Option<Self::Node>>;
 
     fn name(&self, node: &Self::Node) -> String;
+
+    /// Refuses a search that the game's own bound shows to be hopeless.
+    fn check_reach(&self, _root: &Self::Node) -> Result<()> {
+        Ok(())
+    }
 }
+
+/// The steps of about a million options. A search that ends sooner is spared the cost of a bound.
+const SHORT_TRY: u64 = 1 << 26;
 
 /// Has the result of `root` stored. A node that needs its own result is a cycle.
 pub(super) fn depth_first<W: Walk>(walk: &mut W, budget: &Budget<'_>, root: W::Node) -> Result<()> {
     // The path from the root. As a map, it also says at once whether a node is on it.
     let mut path = IndexMap::<W::Node, W::Frame, RandomState>::default();
     let mut needed = Some(root);
+    let mut check_at = budget.control.steps_done().saturating_add(SHORT_TRY);
     loop {
         if let Some(node) = needed {
+            if budget.control.steps_done() >= check_at {
+                check_at = u64::MAX;
+                walk.check_reach(path.first().map_or(&node, |(root, _)| root))?;
+            }
             if let Some(start) = path.get_index_of(&node) {
                 return Err(Error::Cycle(path[start..].keys().map(|node| walk.name(node)).collect()));
             }

@@ -11,7 +11,7 @@ pub(super) fn options<G: ImpartialGame>(terms: &Terms<'_, G>, out: &mut Out<'_, 
 }
 
 fn has_ended<G: ImpartialGame>(terms: &Terms<'_, G>) -> Result<bool> {
-    Ok(terms.terms.is_empty() || terms.each(|term| terms.has_move(&terms.terms[term]))?.contains(&false))
+    Ok(terms.terms.is_empty() || terms.are_live()?.contains(&false))
 }
 
 pub(super) fn is_lost_at(remoteness: &BigUint, play: Play) -> bool {

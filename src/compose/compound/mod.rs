@@ -11,12 +11,17 @@ use std::fmt;
 
 use super::Whole;
 use crate::explain::{Explain, Explanation};
-use crate::game::{CacheInfo, FoundRule, ImpartialGame, MisereRule, Outcome, Play, Private, Tabulation};
+use crate::game::{
+    CacheInfo, FoundRule, ImpartialGame, Internals, MisereRule, Outcome, Play, Tabulation, own_internals,
+};
 use crate::nimber::Nimber;
-use crate::run::{Control, Result};
+use crate::run::{Control, Result, Store};
 use crate::solve::SubSolver;
 pub use moves::CompoundMove;
 use moves::{Out, Terms};
+
+type Position<G> = Vec<Vec<<G as ImpartialGame>::Position>>;
+type Label<G> = CompoundMove<<G as ImpartialGame>::Position, <G as ImpartialGame>::Move>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -41,22 +46,32 @@ enum Kind {
 pub struct Compound<G: ImpartialGame> {
     kind: Kind,
     terms: SubSolver<G>,
+    ordinal_values: Store<ordinal::Memo<G::Position>>,
 }
 
 impl<G: ImpartialGame> Compound<G> {
     /// A move is made in any of the terms, at least one.
     pub fn selective(game: G) -> Self {
-        Self { kind: Kind::Selective, terms: SubSolver::new(game) }
+        Self::new(Kind::Selective, game)
     }
 
     /// A move is made in every term, so play ends when one of them has no move.
     pub fn conjunctive(game: G) -> Self {
-        Self { kind: Kind::Conjunctive, terms: SubSolver::new(game) }
+        Self::new(Kind::Conjunctive, game)
     }
 
     /// A move is made in one term, and removes those after it. Of two, the first is the *base* and the second the *top*.
     pub fn ordinal(game: G) -> Self {
-        Self { kind: Kind::Ordinal, terms: SubSolver::new(game) }
+        Self::new(Kind::Ordinal, game)
+    }
+
+    fn new(kind: Kind, game: G) -> Self {
+        Self { kind, terms: SubSolver::new(game), ordinal_values: Store::default() }
+    }
+
+    fn value(&self, terms: &Position<G>, play: Play, control: &Control) -> Result<Option<Nimber>> {
+        let of_ordinal = || ordinal::remembered_value(&self.at(terms, control), play, &self.ordinal_values);
+        (self.kind == Kind::Ordinal).then(of_ordinal).transpose()
     }
 
     fn at<'a>(&'a self, terms: &'a [Vec<G::Position>], control: &'a Control) -> Terms<'a, G> {
@@ -114,44 +129,20 @@ impl<G: ImpartialGame> ImpartialGame for Compound<G> {
         }
     }
 
-    /// Of two equal heaps in a term, either can be emptied, and both leave the same parts.
-    fn has_distinct_moves(&self, _: &Self::Position, _: Private) -> bool {
-        true
-    }
-
     fn canonical(&self, terms: Self::Position) -> Self::Position {
         terms.into_iter().map(|term| Whole(&self.terms.game).canonical(term)).collect()
     }
 
     fn known_grundy(&self, terms: &Self::Position, control: &Control) -> Result<Option<Nimber>> {
-        (self.kind == Kind::Ordinal).then(|| ordinal::value(&self.at(terms, control), Play::Normal)).transpose()
+        self.value(terms, Play::Normal, control)
     }
 
     fn known_misere_grundy(&self, terms: &Self::Position, control: &Control) -> Result<Option<Nimber>> {
-        (self.kind == Kind::Ordinal).then(|| ordinal::value(&self.at(terms, control), Play::Misere)).transpose()
-    }
-
-    fn tabulated(&self, terms: &Self::Position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-        Ok(match what {
-            Tabulation::Outcome(play) => Some((self.outcome(terms, play, control)? == Outcome::N).into()),
-            Tabulation::Remoteness(play) if self.kind == Kind::Conjunctive => {
-                conjunctive::remoteness(&self.at(terms, control), play)?.try_into().ok()
-            }
-            _ => None,
-        })
+        self.value(terms, Play::Misere, control)
     }
 
     fn moves_to_value(&self, terms: &Self::Position, value: &Nimber, play: Play, out: &mut Out<'_, G>) -> Result<bool> {
         if value.is_zero() { self.winning_moves(terms, play, out).map(|()| true) } else { Ok(false) }
-    }
-
-    fn misere_rule(
-        &self,
-        sum: &[Self::Position],
-        control: &Control,
-    ) -> Result<FoundRule<'_, Self::Position, Self::Move>> {
-        let [terms] = sum else { return Ok(None) };
-        Ok(Some(Box::new(ByTheorem(self, self.outcome(terms, Play::Misere, control)?))))
     }
 
     fn name(&self, terms: &Self::Position) -> String {
@@ -164,17 +155,47 @@ impl<G: ImpartialGame> ImpartialGame for Compound<G> {
     }
 
     fn cache_info(&self) -> CacheInfo {
-        self.terms.cache_info()
+        self.terms.cache_info() + self.ordinal_values.lock().cache_info()
     }
 
     fn clear_cache(&self) {
         self.terms.clear_cache();
+        self.ordinal_values.clear();
+    }
+
+    own_internals!();
+}
+
+impl<G: ImpartialGame> Internals<Position<G>, Label<G>> for Compound<G> {
+    /// Of two equal heaps in a term, either can be emptied, and both leave the same parts.
+    fn has_distinct_moves(&self, _: &Position<G>) -> bool {
+        true
+    }
+
+    fn has_move(&self, terms: &Position<G>, control: &Control) -> Result<Option<bool>> {
+        let are_live = self.at(terms, control).are_live()?;
+        Ok(Some(are_live.contains(&true) && (self.kind != Kind::Conjunctive || !are_live.contains(&false))))
+    }
+
+    fn tabulated(&self, terms: &Position<G>, what: Tabulation, control: &Control) -> Result<Option<u32>> {
+        Ok(match what {
+            Tabulation::Outcome(play) => Some((self.outcome(terms, play, control)? == Outcome::N).into()),
+            Tabulation::Remoteness(play) if self.kind == Kind::Conjunctive => {
+                conjunctive::remoteness(&self.at(terms, control), play)?.try_into().ok()
+            }
+            _ => None,
+        })
+    }
+
+    fn misere_rule(&self, sum: &[Position<G>], control: &Control) -> Result<FoundRule<'_, Position<G>, Label<G>>> {
+        let [terms] = sum else { return Ok(None) };
+        Ok(Some(Box::new(ByTheorem(self, self.outcome(terms, Play::Misere, control)?))))
     }
 }
 
 struct ByTheorem<'a, G: ImpartialGame>(&'a Compound<G>, Outcome);
 
-impl<G: ImpartialGame> MisereRule<Vec<Vec<G::Position>>, CompoundMove<G::Position, G::Move>> for ByTheorem<'_, G> {
+impl<G: ImpartialGame> MisereRule<Position<G>, Label<G>> for ByTheorem<'_, G> {
     fn outcome(&self) -> Outcome {
         self.1
     }
@@ -209,7 +230,7 @@ impl<G: Explain> Explain for Compound<G> {
 
 impl<G: ImpartialGame + Clone> Clone for Compound<G> {
     fn clone(&self) -> Self {
-        Self { kind: self.kind, terms: SubSolver::new(self.terms.game.clone()) }
+        Self::new(self.kind, self.terms.game.clone())
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::game::{ImpartialGame, Options, Play};
+use crate::game::{ImpartialGame, Options, Play, has_move};
 use crate::run::{Control, Result};
 use crate::solve::{Move, SubSolver};
 
@@ -48,8 +48,14 @@ impl<G: ImpartialGame> Terms<'_, G> {
     }
 
     pub fn has_move(&self, sum: &[G::Position]) -> Result<bool> {
-        let has_move = |part| Options::has_any(self.control, |out| self.solver.game.options(part, out));
+        self.control.tick(64)?;
+        let has_move = |part| has_move(&self.solver.game, part, self.control);
         sum.iter().map(has_move).find(|found| !matches!(found, Ok(false))).unwrap_or(Ok(false))
+    }
+
+    /// Whether each term has a move.
+    pub fn are_live(&self) -> Result<Vec<bool>> {
+        self.each(|term| self.has_move(&self.terms[term]))
     }
 
     pub fn is_p(&self, term: usize, play: Play) -> Result<bool> {

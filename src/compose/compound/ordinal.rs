@@ -4,12 +4,15 @@
 //! the sum has for each lower h, so the sum takes the h-th number, from 0, that no option of the base has. That holds in
 //! misère play too, if the base has a move.
 
+use std::hash::Hash;
+
+use foldhash::HashMap;
 use num_bigint::BigUint;
 
 use super::moves::{Choice, Out, Terms};
-use crate::game::{ImpartialGame, Play};
+use crate::game::{CacheInfo, ImpartialGame, Play};
 use crate::nimber::Nimber;
-use crate::run::Result;
+use crate::run::{Memo as _, Result, Store, reserve_entry};
 
 fn push_in<G: ImpartialGame>(
     terms: &Terms<'_, G>,
@@ -26,14 +29,53 @@ pub(super) fn options<G: ImpartialGame>(terms: &Terms<'_, G>, out: &mut Out<'_, 
 
 /// The first term that has a move. The last move of all is made in it, so it alone is played in the given way.
 fn base<G: ImpartialGame>(terms: &Terms<'_, G>) -> Result<Option<usize>> {
-    Ok(terms.each(|term| terms.has_move(&terms.terms[term]))?.into_iter().position(|has_move| has_move))
+    Ok(terms.are_live()?.into_iter().position(|has_move| has_move))
 }
 
 pub(super) fn is_p<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result<bool> {
     base(terms)?.map_or(Ok(play == Play::Normal), |base| Ok(terms.is_p(base, play)? && terms.all_are_p(base + 1)?))
 }
 
-pub(super) fn value<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result<Nimber> {
+/// Values that took those of the options of a base. If that is an ordinal sum too, each would be found again and again.
+pub(super) struct Memo<P> {
+    values: HashMap<(Vec<Vec<P>>, Play), Nimber>,
+    owned_bytes: usize,
+}
+
+impl<P> Default for Memo<P> {
+    fn default() -> Self {
+        Self { values: HashMap::default(), owned_bytes: 0 }
+    }
+}
+
+impl<P: Eq + Hash> Memo<P> {
+    pub fn cache_info(&self) -> CacheInfo {
+        CacheInfo::new(self.values.len(), self.values.bytes() + self.owned_bytes)
+    }
+}
+
+pub(super) fn remembered_value<G: ImpartialGame>(
+    terms: &Terms<'_, G>,
+    play: Play,
+    memo: &Store<Memo<G::Position>>,
+) -> Result<Nimber> {
+    let (key, control) = ((terms.terms.to_vec(), play), terms.control);
+    if let Some(known) = memo.lock().values.get(&key) {
+        return Ok(known.clone());
+    }
+    let found = value(terms, play)?;
+    let parts = terms.terms.iter().flatten().map(|part| size_of_val(part) + terms.solver.game.owned_bytes(part));
+    let bytes = size_of_val(terms.terms) + parts.sum::<usize>();
+    let keep = |memo: &mut Memo<_>| {
+        reserve_entry(&mut memo.values, memo.owned_bytes + bytes, control)?;
+        memo.owned_bytes += bytes;
+        memo.values.insert(key, found.clone());
+        Ok(found)
+    };
+    control.ledger.account(&mut *memo.lock(), |memo| memo.cache_info().memory, keep)
+}
+
+fn value<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result<Nimber> {
     let Some(base) = base(terms)? else { return Ok(u64::from(play == Play::Misere).into()) };
     (base..terms.terms.len()).try_rfold(Nimber::ZERO, |above, term| {
         let value = |sum: &[G::Position]| {

@@ -13,7 +13,7 @@ pub(super) fn options<G: ImpartialGame>(terms: &Terms<'_, G>, out: &mut Out<'_, 
 
 pub(super) fn is_p<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result<bool> {
     if play == Play::Misere {
-        let is_live = terms.each(|term| terms.has_move(&terms.terms[term]))?;
+        let is_live = terms.are_live()?;
         let mut live = (0..is_live.len()).filter(|&term| is_live[term]);
         if let (only, None) = (live.next(), live.next()) {
             return only.map_or(Ok(false), |term| terms.is_p(term, play));

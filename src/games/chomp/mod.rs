@@ -8,7 +8,7 @@ mod table;
 mod tests;
 
 use crate::explain::{Explain, Explanation, words};
-use crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play, Private, Tabulation};
+use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Outcome, Play, Tabulation, own_internals};
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store};
 use shape::transposed;
@@ -134,22 +134,6 @@ impl ImpartialGame for Chomp {
         Some(Outcome::p_if(if self.poisoned { matches!(strategy(rows)?, Strategy::Loses) } else { rows.is_empty() }))
     }
 
-    fn tabulated(&self, rows: &Rows, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-        let Tabulation::Outcome(play) = what else { return Ok(None) };
-        self.check(rows)?;
-        let is_p = match (self.poisoned, play) {
-            (false, _) if rows.is_empty() => play == Play::Normal,
-            (false, Play::Normal) => false,
-            (true, Play::Misere) => self.is_p(rows, play, control)?,
-            // To take the last square and lose is to have a poisoned corner.
-            _ => match strategy(rows) {
-                Some(known) => matches!(known, Strategy::Loses),
-                None => self.is_p(rows, Play::Normal, control)?,
-            },
-        };
-        Ok(Some((!is_p).into()))
-    }
-
     fn moves_to_value(&self, rows: &Rows, value: &Nimber, play: Play, out: &mut ChompOptions<'_>) -> Result<bool> {
         self.check(rows)?;
         // Here and below, one table or sieve is made for the whole board, and not one for each option in turn.
@@ -184,7 +168,27 @@ impl ImpartialGame for Chomp {
         self.sieves.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<Rows, (usize, u32)> for Chomp {
+    fn tabulated(&self, rows: &Rows, what: Tabulation, control: &Control) -> Result<Option<u32>> {
+        let Tabulation::Outcome(play) = what else { return Ok(None) };
+        self.check(rows)?;
+        let is_p = match (self.poisoned, play) {
+            (false, _) if rows.is_empty() => play == Play::Normal,
+            (false, Play::Normal) => false,
+            (true, Play::Misere) => self.is_p(rows, play, control)?,
+            // To take the last square and lose is to have a poisoned corner.
+            _ => match strategy(rows) {
+                Some(known) => matches!(known, Strategy::Loses),
+                None => self.is_p(rows, Play::Normal, control)?,
+            },
+        };
+        Ok(Some((!is_p).into()))
+    }
+
+    fn rules_key(&self) -> Option<String> {
         Some(format!("chomp:{}", self.poisoned))
     }
 }

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::values::Values;
 use crate::explain::{Explain, words};
-use crate::game::{CacheInfo, ImpartialGame, Options, Play, Private};
+use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store};
 
@@ -262,7 +262,11 @@ impl ImpartialGame for CoinTurning {
         self.values.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<Vec<u64>, Vec<u64>> for CoinTurning {
+    fn rules_key(&self) -> Option<String> {
         Some(format!("coins:{:?}:{}", self.counts, self.consecutive))
     }
 }

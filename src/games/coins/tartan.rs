@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::line::{CoinTurning, check, named, turned};
 use crate::explain::{Explain, words};
-use crate::game::{CacheInfo, ImpartialGame, Options, Play, Private};
+use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::nimber::{Field, Nimber};
 use crate::run::{Control, Result};
 
@@ -119,8 +119,12 @@ impl ImpartialGame for Tartan {
         self.columns.clear_cache();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
-        Some(format!("{} by {}", self.rows.rules_key(Private)?, self.columns.rules_key(Private)?))
+    own_internals!();
+}
+
+impl Internals<Heads, Lines> for Tartan {
+    fn rules_key(&self) -> Option<String> {
+        Some(format!("{} by {}", self.rows.rules_key()?, self.columns.rules_key()?))
     }
 }
 

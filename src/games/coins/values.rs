@@ -10,6 +10,8 @@ const WHAT: &str = "the values of the coins";
 /// A step works on one word, and this many count as one position towards the limit.
 const STEPS_PER_POSITION: u64 = 1000;
 const NEVER: u32 = u32::MAX;
+/// The words of a set between two looks for an interrupt.
+const PIECE: usize = 1 << 10;
 
 /// The nim-sums that some number of different coins can have.
 #[derive(Clone, Default)]
@@ -35,6 +37,8 @@ pub(super) struct Values {
     pub of_coins: Vec<u32>,
     /// For coins that need not touch: by the number of coins, from none.
     sums: Vec<Sums>,
+    /// The sets from this one on have the next coin already, as an interrupt came while it was being added.
+    sets_done: Option<usize>,
     /// For coins that must: the nim-sum of those below each. If any number may turn, they are in a set too.
     prefixes: Vec<u32>,
     prefix_set: HashSet<u32>,
@@ -118,19 +122,29 @@ impl Values {
                 .any(|&count| if count == 1 { value == 0 } else { self.can_make(count as usize - 1, coin, value) })
         };
         let last = self.of_coins.last().copied().unwrap_or(0);
-        let value = (last..).find(|&value| !is_option(value)).unwrap_or(NEVER) as usize;
+        let mut value = last as usize;
+        while is_option(value as u32) {
+            value += 1;
+            control.tick(8 * counts.len() as u64)?;
+        }
         self.make_room(counts.last().map_or(0, |&most| most.min(coin as u64 + 2)) as usize, value, control)?;
-        for count in (1..self.sums.len()).rev() {
+        // From the most coins down, so that no set has this coin when it is read. To do a part of one again does no harm.
+        for count in (1..self.sets_done.unwrap_or(self.sums.len())).rev() {
             let (fewer, more) = self.sums.split_at_mut(count);
             let (fewer, more) = (&fewer[count - 1], &mut more[0]);
             // No coins make only the sum 0, which is in the first word.
             for (index, &word) in fewer.members.iter().enumerate().take(if count == 1 { 1 } else { usize::MAX }) {
+                if index % PIECE == PIECE - 1 {
+                    control.tick(64 * PIECE as u64)?;
+                }
                 let index = index ^ (value / 64);
                 let new = shuffled(word, value % 64) & !more.members[index];
                 more.members[index] |= new;
                 set_bits(new).for_each(|bit| more.first[64 * index + bit] = coin as u32 + 1);
             }
+            self.sets_done = Some(count);
         }
+        self.sets_done = None;
         self.of_coins.push(value as u32);
         Ok(32 + 2 * self.sums.iter().skip(2).map(|sums| 4 + sums.members.len() as u64).sum::<u64>())
     }
@@ -151,8 +165,11 @@ impl Values {
             reserved
                 .and(sums.members.try_reserve_exact(size / 64 - sums.members.len()))
                 .map_err(|_| control.out_of_memory(WHAT))?;
-            sums.first.resize(size, NEVER);
-            sums.members.resize(size / 64, 0);
+            while sums.first.len() < size {
+                control.tick(64 * PIECE.min(size) as u64)?;
+                sums.first.resize(size.min(sums.first.len() + 64 * PIECE), NEVER);
+                sums.members.resize(sums.first.len() / 64, 0);
+            }
         }
         self.sums.iter_mut().take(1).for_each(|none| (none.members[0], none.first[0]) = (1, 0));
         Ok(())

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::cells::Cells;
 use super::grid::Grid;
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Options, Play, Private};
+use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result};
 use search::CramRules;
@@ -90,20 +90,6 @@ impl ImpartialGame for Cram {
         grid.least_form()
     }
 
-    /// A board that fits one word gets its dead ends folded in.
-    #[inline]
-    fn memo_key(&self, grid: Grid, _: Private) -> Grid {
-        if let Some(board) = grid.as_marked() {
-            return Grid::from_marked(board);
-        }
-        let grid = grid.least_form();
-        grid.in_one_word().map_or(grid, |board| Grid::from_marked(folded::simplified(board)))
-    }
-
-    fn packed(&self, grid: &Grid, play: Play, _: &Control, _: Private) -> Result<FoundSubject<'_>> {
-        Ok(Some(Box::new(CramRules::subject(grid, play))))
-    }
-
     #[inline]
     fn known_grundy(&self, grid: &Grid, _: &Control) -> Result<Option<Nimber>> {
         if let Some(board) = grid.as_marked() {
@@ -124,6 +110,24 @@ impl ImpartialGame for Cram {
     #[inline]
     fn difficulty(&self, grid: &Grid) -> Option<u32> {
         Some(grid.cells().count_ones())
+    }
+
+    own_internals!();
+}
+
+impl Internals<Grid, ()> for Cram {
+    /// A board that fits one word gets its dead ends folded in.
+    #[inline]
+    fn memo_key(&self, grid: &Grid) -> Option<Grid> {
+        if let Some(board) = grid.as_marked() {
+            return Some(Grid::from_marked(board));
+        }
+        let grid = grid.least_form();
+        Some(grid.in_one_word().map_or(grid, |board| Grid::from_marked(folded::simplified(board))))
+    }
+
+    fn packed(&self, grid: &Grid, play: Play, _: &Control) -> Result<FoundSubject<'_>> {
+        Ok(Some(Box::new(CramRules::subject(grid, play))))
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::shape::is_mirrored;
 use super::{Cram, dominoes, folded};
-use crate::game::{ImpartialGame, Play, Private};
+use crate::game::{ImpartialGame, Play, memo_key};
 use crate::games::grid::{Grid, Marked};
 use crate::search::{Key, Meter, Packed, Root, Rules, Sink, Step};
 use crate::solve::packed::title;
@@ -68,7 +68,7 @@ impl Pieces {
         let (mut pieces, mut known) = (Vec::new(), 0);
         Cram.components(grid, &mut pieces);
         for piece in pieces {
-            let piece = Cram.memo_key(piece, Private);
+            let piece = memo_key(&Cram, piece);
             match piece.as_marked() {
                 Some(board) => known ^= self.push_folded(Bits::PORTABLE, board, out),
                 None if self.0 == Play::Normal && is_mirrored(piece.cells(), 0, piece.stride()) => {}

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::explain::{Explain, Explanation, words};
-use crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play, Private, Tameness};
+use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Outcome, Play, Tameness, own_internals};
 use crate::heap::list_bytes;
 use crate::nimber::sums::sealed::Sums;
 use crate::nimber::{Nimber, nim_sum};
@@ -169,7 +169,11 @@ impl ImpartialGame for Moore {
         self.table.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<Heaps, ()> for Moore {
+    fn rules_key(&self) -> Option<String> {
         Some(format!("moore:{}", self.m))
     }
 }

@@ -13,7 +13,7 @@ mod tests;
 mod vertices;
 
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Options, Play, Private};
+use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::run::{Control, Result};
 use dense::DenseRules;
 pub use graph::Graph;
@@ -43,19 +43,6 @@ impl ImpartialGame for NodeKayles {
         graph.renumbered()
     }
 
-    fn packed(&self, piece: &Graph, play: Play, control: &Control, _: Private) -> Result<FoundSubject<'_>> {
-        let Some((host, vertices)) = piece.in_host(control)? else { return Ok(None) };
-        Ok(Some(match host.layout {
-            Layout::Dense(..=2) => Box::new(DenseRules::<2>::subject(host, &vertices, play)),
-            Layout::Dense(3) => Box::new(DenseRules::<3>::subject(host, &vertices, play)),
-            Layout::Dense(4) => Box::new(DenseRules::<4>::subject(host, &vertices, play)),
-            Layout::Dense(_) => Box::new(DenseRules::<16>::subject(host, &vertices, play)),
-            Layout::Sparse(..=2) => Box::new(SparseRules::<2, 4>::subject(host, &vertices, play)),
-            Layout::Sparse(..=4) => Box::new(SparseRules::<4, 16>::subject(host, &vertices, play)),
-            Layout::Sparse(_) => Box::new(SparseRules::<16, 64>::subject(host, &vertices, play)),
-        }))
-    }
-
     fn max_moves(&self, graph: &Graph) -> Option<u32> {
         Some(graph.len() as u32)
     }
@@ -66,6 +53,23 @@ impl ImpartialGame for NodeKayles {
 
     fn owned_bytes(&self, graph: &Graph) -> usize {
         graph.owned_bytes()
+    }
+
+    own_internals!();
+}
+
+impl Internals<Graph, usize> for NodeKayles {
+    fn packed(&self, piece: &Graph, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+        let Some((host, vertices)) = piece.in_host(control)? else { return Ok(None) };
+        Ok(Some(match host.layout {
+            Layout::Dense(..=2) => Box::new(DenseRules::<2>::subject(host, &vertices, play)),
+            Layout::Dense(3) => Box::new(DenseRules::<3>::subject(host, &vertices, play)),
+            Layout::Dense(4) => Box::new(DenseRules::<4>::subject(host, &vertices, play)),
+            Layout::Dense(_) => Box::new(DenseRules::<16>::subject(host, &vertices, play)),
+            Layout::Sparse(..=2) => Box::new(SparseRules::<2, 4>::subject(host, &vertices, play)),
+            Layout::Sparse(..=4) => Box::new(SparseRules::<4, 16>::subject(host, &vertices, play)),
+            Layout::Sparse(_) => Box::new(SparseRules::<16, 64>::subject(host, &vertices, play)),
+        }))
     }
 }
 

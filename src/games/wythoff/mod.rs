@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::explain::{Explain, Explanation, words};
-use crate::game::{CacheInfo, FillsTables, ImpartialGame, Options, Outcome, Play, Private, Tameness};
+use crate::game::{CacheInfo, FillsTables, ImpartialGame, Internals, Options, Outcome, Play, Tameness, own_internals};
 use crate::heap::owned_bytes;
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store};
@@ -167,7 +167,11 @@ impl ImpartialGame for Wythoff {
         self.table.clear();
     }
 
-    fn rules_key(&self, _: Private) -> Option<String> {
+    own_internals!();
+}
+
+impl Internals<Pair, ()> for Wythoff {
+    fn rules_key(&self) -> Option<String> {
         Some("wythoff".into())
     }
 }

@@ -17,12 +17,18 @@ use crate::run::{Control, Error, Result, allocated, brief};
 const STEPS_PER_HEAP: u64 = 1000;
 const STEPS_PER_OPTION: u64 = 100;
 
+/// How the identity of each such game starts, in a checkpoint.
+const IDENTITY: &str = "moves:";
+
 /// A user's function. It is never asked about heap 0, and what it gives is checked here.
 pub(crate) trait MoveFunction: Send + Sync {
     /// Hands `take` the heaps that each move leaves.
     fn call(&self, heap: u64, take: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()>;
 
-    /// The same for a heap that does not fit a word.
+    /// A text that changes whenever the moves might, if there is one.
+    fn version(&self) -> Result<Option<String>>;
+
+    /// The same as `call` for a heap that does not fit a word.
     fn call_large(&self, heap: &BigUint, _take: &mut dyn FnMut(Vec<BigUint>) -> Result<()>) -> Result<()> {
         Err(Error::Position(format!("a heap is {}, but this game's must be below 2^64", brief(heap))))
     }
@@ -90,22 +96,13 @@ impl Recurrence for ListedMoves {
         allocated(seen)
     }
 
-    /// To compare every move would be to start again. So this compares the moves from the first and the last 256
-    /// heaps, and from one in each sixteenth more between them, in any order.
-    fn identity(&self, heaps: u64, control: &Control) -> Result<String> {
-        const EDGE: u64 = 256;
-        let next = |&heap: &u64| {
-            Some(if heap < EDGE || heap + EDGE >= heaps { heap + 1 } else { (heap + heap / 16).min(heaps - EDGE) })
-        };
-        let mut checksum = crc32fast::Hasher::new();
-        for heap in std::iter::successors(Some(1), next).take_while(|&heap| heap < heaps) {
-            let mut options = std::collections::BTreeSet::new();
-            self.each_option(heap as usize, control, |parts| options.extend([sorted_heaps(parts.to_vec())]))?;
-            // Each list ends with what none of its items can be.
-            let words = options.into_iter().flat_map(|parts| parts.into_iter().chain([0])).chain([heap]);
-            words.for_each(|word| checksum.update(&word.to_le_bytes()));
-        }
-        Ok(format!("moves:{:08x}", checksum.finalize()))
+    fn identity(&self, _: u64, _: &Control) -> Result<String> {
+        Ok(format!("{IDENTITY}{}", self.function.version()?.map_or(String::new(), |version| format!("={version}"))))
+    }
+
+    /// Another version may give the same values, and with no version, the same words say nothing.
+    fn must_compare_values(&self, stored: &[u8], own: &str) -> bool {
+        stored.starts_with(IDENTITY.as_bytes()) && (stored != own.as_bytes() || own == IDENTITY)
     }
 }
 

@@ -102,15 +102,16 @@ pub(super) fn run<R: Recurrence>(rules: &R, count: u64, path: Option<&Path>, con
         return run.go_to(count, None).and_then(|()| run.finish(count));
     };
     let mut checkpoint = Checkpoint::open(path, Kind::Survey, control)?;
-    match checkpoint.read(control)? {
-        Some(contents) => run.load(&checkpoint, &contents)?,
-        // A path that cannot be written should fail now, and not after hours.
-        None => run.save(&mut checkpoint)?,
-    }
+    let is_sure = checkpoint.read(control)?.map(|contents| run.load(&checkpoint, &contents)).transpose()?;
     let (before, was_waiting) = ((run.tally.heaps, run.sequence.period), run.is_waiting());
     if before.0 > count {
         // Its counts cannot be taken apart, and its progress must not be lost.
         return self::run(rules, count, None, control);
+    }
+    if is_sure != Some(true) {
+        run.compare_values(&checkpoint)?;
+        // A path that cannot be written should fail now, and not after hours.
+        run.save(&mut checkpoint)?;
     }
     let result = run.go_to(count, Some(&mut checkpoint));
     let is_changed =
@@ -260,7 +261,7 @@ pub(super) fn of_formula<G: HeapGame + ?Sized>(
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Survey> {
-    let key = game.rules_key(Private);
+    let key = game.internals(Private).rules_key();
     if checkpoint.is_some() && key.is_none() {
         return Err(Error::Checkpoint("this game keeps no checkpoints".into()));
     }

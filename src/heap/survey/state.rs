@@ -8,7 +8,7 @@ use super::tally::{Seen, Tally};
 use super::watch::{Finding, MOST_WINDOWS, STRIDE, Watch};
 use crate::heap::engine::{Engine, Job, Pass, Space};
 use crate::heap::period::Period;
-use crate::heap::sequence::Recurrence;
+use crate::heap::sequence::{Recurrence, Sequence};
 use crate::heap::values::{Values, Window, with_cells};
 use crate::run::{
     Control, Result, brief,
@@ -211,7 +211,8 @@ impl<'a, R: Recurrence> Run<'a, R> {
         checkpoint.write(&out.0.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
-    pub fn load(&mut self, checkpoint: &Checkpoint, contents: &[u8]) -> Result<()> {
+    /// Returns whether the values are sure to be this game's. If not, they must be [compared](Self::compare_values).
+    pub fn load(&mut self, checkpoint: &Checkpoint, contents: &[u8]) -> Result<bool> {
         let (mut fields, control) = (Reader(contents), self.control);
         let damaged = || checkpoint.refuse("is damaged: its fields do not agree");
         let (Some(identity), Some(heaps)) = (fields.items(1), fields.word()) else {
@@ -220,7 +221,8 @@ impl<'a, R: Recurrence> Run<'a, R> {
         let stored = Stored::read(&mut fields, checkpoint.format(), heaps).ok_or_else(damaged)?;
         // Only a game on the engine drops values, so for the others the file's own size bounds this call.
         let own = self.rules.identity(heaps.min(contents.len() as u64), control)?;
-        if identity != own.as_bytes() {
+        let is_sure = !self.rules.must_compare_values(identity, &own);
+        if is_sure && identity != own.as_bytes() {
             let (theirs, own) = (brief(String::from_utf8_lossy(identity).escape_debug()), brief(own));
             return Err(checkpoint.refuse(&format!("belongs to another game: {theirs}, and not {own}")));
         }
@@ -240,6 +242,26 @@ impl<'a, R: Recurrence> Run<'a, R> {
         }
         (self.sequence.values, self.sequence.period) = (values, stored.period);
         (self.tally, self.watch) = (stored.tally, stored.watch);
+        Ok(is_sure)
+    }
+
+    /// Computes each loaded value again, and refuses the checkpoint at the first that differs.
+    pub fn compare_values(&self, checkpoint: &Checkpoint) -> Result<()> {
+        let (stored, mut own) = (&self.sequence.values, Sequence::default());
+        for heap in 0..stored.len() {
+            self.control.set_progress(heap as u64, Some(stored.len() as u64));
+            if own.values.len() <= heap {
+                self.control
+                    .ledger
+                    .beside(stored.bytes() as u64, || own.step(self.rules, stored.len(), self.control))?;
+            }
+            let (theirs, value) = (stored.get(heap), own.values.get(heap));
+            if theirs != value {
+                let why =
+                    format!("belongs to another game: heap {heap} has the value {theirs} there, and {value} here");
+                return Err(checkpoint.refuse(&why));
+            }
+        }
         Ok(())
     }
 }

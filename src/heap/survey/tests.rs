@@ -207,7 +207,7 @@ proptest! {
         control.limits.memory = 1 << 26;
         let (code, checkpoint) = (parse(code), Checkpoint::open(&file.0, Kind::Survey, &Control::default()).unwrap());
         let mut run = Run::new(&code, &control);
-        let result = run.load(&checkpoint, &contents).and_then(|()| run.go_to(count + 3000, None));
+        let result = run.load(&checkpoint, &contents).and_then(|_| run.go_to(count + 3000, None));
         match result.and_then(|()| run.finish(count + 3000)) {
             Ok(found) => prop_assert_eq!(found.histogram.iter().sum::<u64>(), count + 3000),
             Err(error) => prop_assert!(matches!(error, Error::Checkpoint(_) | Error::Limit { .. }), "{}", error),

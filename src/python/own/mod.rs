@@ -12,7 +12,8 @@ use pyo3::types::PyTuple;
 use super::errors::carry;
 use super::integers::show;
 use super::shapes::{Input, Played, Shape};
-use crate::{CacheInfo, Explain, ImpartialGame, Limits, Options, Result};
+use crate::game::{Counted, Internals, own_internals};
+use crate::{CacheInfo, Control, Explain, ImpartialGame, Limits, Options, Result};
 pub(super) use split::Split;
 use table::{Interned, Positions};
 
@@ -72,6 +73,18 @@ impl ImpartialGame for OwnGame {
 
     fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(0, self.0.bytes())
+    }
+
+    own_internals!();
+}
+
+impl Internals<Interned, bool> for OwnGame {
+    fn least_reach(&self, position: &Interned, _: Counted, _: &Control) -> Result<u128> {
+        let ask = |py: Python<'_>| {
+            let table = self.0.open(py)?;
+            table.owner.call_method1("least_reach", (table.get(position)?,))?.extract()
+        };
+        Python::attach(ask).map_err(carry)
     }
 }
 

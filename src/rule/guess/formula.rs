@@ -87,7 +87,7 @@ pub(super) fn guess(
         [(); 2].map(|()| Part { p: Positions::new(names.len()), n: Positions::new(names.len()) });
     let mut position = vec![0; names.len()];
     for _ in 0..extent.len {
-        control.tick(if domain.is_some() { 80 } else { 30 })?;
+        control.tick(40 + program.small.as_ref().map_or(0, |small| small.domain_steps))?;
         if domain.is_none_or(|domain| domain.holds(&position) == Ok(true)) {
             let part = if inner_box.has(&position) { &mut inner } else { &mut outer };
             let is_p = sample.is_p(sample.index(position.iter().map(|&heap| heap as usize)));

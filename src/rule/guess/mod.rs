@@ -60,29 +60,34 @@ fn attempt<T>(steps: u64, control: &Control, work: impl FnOnce() -> Result<T>) -
 pub(super) fn hunt(program: &Program, names: &[String], play: Play, control: &Control) -> Result<Option<Found>> {
     let mut found = None;
     let base = natural_base(&program.syntax, None);
-    let whole = attempt(control.limits.work, control, || {
-        let prover = Prover::new(&program.syntax, names.len() > program.arity(), base, control)?;
-        let (measure, bounds) = (measure(&prover, control)?, Bounds::of(&prover, control)?);
-        let provers = [(base, Some(prover))].into_iter().collect();
-        let (tried, unfinished, columns, least_side_to_fit) = Default::default();
-        Hunt {
-            program,
-            names,
-            play,
-            control,
-            base,
-            measure,
-            bounds,
-            provers,
-            tried,
-            unfinished,
-            columns,
-            least_side_to_fit,
-        }
-        .run(&mut found)
-    });
-    control.set_progress(0, None);
-    whole.map(|_| found)
+    let whole = || {
+        attempt(u64::MAX, control, || {
+            let prover = Prover::new(&program.syntax, names.len() > program.arity(), base, control)?;
+            let (measure, bounds) = (measure(&prover, control)?, Bounds::of(&prover, control)?);
+            let provers = [(base, Some(prover))].into_iter().collect();
+            let (tried, unfinished, columns, least_side_to_fit) = Default::default();
+            Hunt {
+                program,
+                names,
+                play,
+                control,
+                base,
+                measure,
+                bounds,
+                provers,
+                tried,
+                unfinished,
+                columns,
+                least_side_to_fit,
+            }
+            .run(&mut found)
+        })
+    };
+    // The last look at the limit must not lose a theorem.
+    match control.as_hunt(whole) {
+        Ok(_) | Err(Error::Limit { .. }) => Ok(found),
+        Err(error) => Err(error),
+    }
 }
 
 struct Hunt<'a> {
@@ -121,7 +126,6 @@ impl Hunt<'_> {
                 break;
             }
             (last_side, tries) = (side, tries - usize::from(found.is_some()));
-            control.set_progress(self.spent(), Some(control.limits.work));
             let sample = attempt(control.work_left() / 4 * 3, control, || {
                 Sample::new(self.program, &self.bounds, side, self.play, control)
             });

@@ -110,6 +110,11 @@ impl<N: Number> Expr<N> {
         1 + self.children().map(Self::size).sum::<usize>()
     }
 
+    /// About the steps that its value takes, in machine words.
+    pub fn steps(&self) -> u64 {
+        6 * self.size() as u64
+    }
+
     pub fn mentions(&self, names: &impl std::ops::RangeBounds<usize>) -> bool {
         matches!(self, Self::Name(index) if names.contains(index)) || self.children().any(|child| child.mentions(names))
     }

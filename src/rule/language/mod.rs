@@ -1,5 +1,6 @@
 //! The language of rules: its text, its expressions and their exact values.
 
+mod claims;
 pub(super) mod expr;
 pub(super) mod interval;
 pub(super) mod number;

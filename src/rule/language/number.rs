@@ -32,6 +32,9 @@ pub(crate) type Value<N> = Result<N, Fault>;
 
 /// Division and remainder round down, as Python's do.
 pub(crate) trait Number: Clone + Ord + Debug + Zero + One + Signed + From<i64> + Into<BigInt> {
+    /// About how many times as long as a machine word it takes, while it is short.
+    const SLOWNESS: u64;
+
     fn from_big(number: &BigInt) -> Option<Self>;
     fn huge() -> Self;
     /// A choice that may be this large, beside these numbers, is taken to have no bound.
@@ -57,6 +60,8 @@ fn small_exponent<N: Integer + Signed + ToPrimitive>(base: &N, exponent: &N) -> 
 }
 
 impl Number for i64 {
+    const SLOWNESS: u64 = 1;
+
     fn from_big(number: &BigInt) -> Option<Self> {
         number.to_i64()
     }
@@ -122,6 +127,8 @@ impl Number for i64 {
 }
 
 impl Number for BigInt {
+    const SLOWNESS: u64 = 8;
+
     fn from_big(number: &BigInt) -> Option<Self> {
         Some(number.clone())
     }

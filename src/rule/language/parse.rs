@@ -43,6 +43,22 @@ pub(crate) struct Clause {
     pub condition: Option<Condition>,
 }
 
+impl Clause {
+    /// Whether it adds the same amounts to the heaps wherever it is made, as in `a - k, b + 1 if k < 5`.
+    pub fn is_invariant(&self) -> bool {
+        fn shifts(entry: &Expr, heap: usize, is_fixed: &impl Fn(&Expr) -> bool) -> bool {
+            match entry {
+                Expr::Binary(Op::Add | Op::Subtract, a, b) if is_fixed(b) => shifts(a, heap, is_fixed),
+                Expr::Binary(Op::Add, a, b) if is_fixed(a) => shifts(b, heap, is_fixed),
+                _ => *entry == Expr::Name(heap),
+            }
+        }
+        let is_fixed = |expr: &Expr| !expr.mentions(&(..self.entries.len()));
+        self.entries.iter().enumerate().all(|(heap, entry)| shifts(entry, heap, &is_fixed))
+            && self.condition.iter().all(|condition| is_fixed(&condition.expr))
+    }
+}
+
 impl Syntax {
     /// The normal spelling. With an `ending`, that of the rule which has no move where that condition holds.
     pub fn spell(&self, ending: Option<&Condition>) -> String {

@@ -226,6 +226,9 @@ impl<T: Tally> Dense<T> {
     #[cold]
     fn search(&mut self, root: usize, lister: &mut Lister<'_, i64>, job: &Job<'_>) -> Result<(), Gap> {
         let (mut path, mut position) = (vec![root], vec![0; self.extent.sides.len()]);
+        // Play may never end. A path that the box around the root could hold is no sign of that.
+        self.extent.locate(root, &mut position);
+        let longest = job.control.limits.positions.saturating_add(2 * Extent::around(&position).len as u64);
         let mut walk = || {
             while let Some(&cell) = path.last() {
                 self.set(cell, WAITING)?;
@@ -236,7 +239,7 @@ impl<T: Tally> Dense<T> {
                     Err(Gap::Cell(Line { start: option, .. })) if self.cells[option].into() == WAITING => {
                         return Err(self.cycle(&path, option).into());
                     }
-                    Err(Gap::Cell(_)) if path.len() as u64 >= job.control.limits.positions => {
+                    Err(Gap::Cell(_)) if path.len() as u64 >= longest => {
                         let reason = format!("play can go on for more than {} moves", path.len());
                         return Err(job.control.exceeded(Limit::Positions, reason).into());
                     }
@@ -308,7 +311,7 @@ impl<T: Tally> Dense<T> {
         let (mut index, mut next_try, mut patience) = (0, 0, 1);
         while index < asked.len {
             job.control.set_progress(index as u64, Some(asked.len as u64));
-            job.control.tick(16)?;
+            job.control.tick(16 + job.small.domain_steps)?;
             let (cell, left) = (self.cell_of(&position, has_pass), side - position[last_axis] as usize);
             let mut done =
                 self.cells[cell..][..left].iter().take_while(|&&content| content.into() >= FIRST_VALUE).count();

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::extent::Extent;
 use crate::rule::language::expr::Expr;
 use crate::rule::language::interval::{End, Interval};
-use crate::rule::language::number::Value;
+use crate::rule::moves::loops::Halt;
+use crate::run::{Control, Result};
 
 /// So few cells are tested one by one.
 const FEW: usize = 16;
@@ -20,6 +21,8 @@ pub(super) struct Mask<'a> {
     is_stale: bool,
     varies: bool,
     position: Vec<i64>,
+    /// What the condition takes at one cell.
+    steps: u64,
     bounds: Vec<Interval<i64>>,
 }
 
@@ -35,10 +38,13 @@ impl<'a> Masks<'a> {
         Self { domain: mask(domain), guards: guards.iter().map(Some).map(mask).collect() }
     }
 
-    /// Moves to the slab whose other axes are at these entries.
+    /// Moves to the slab whose other axes are at these entries. Returns false if a condition has no value in words.
     #[inline]
-    pub fn move_to(&mut self, outer: &[i64]) -> Value<()> {
-        self.guards.iter_mut().chain([&mut self.domain]).try_for_each(|mask| mask.move_to(outer))
+    pub fn move_to(&mut self, outer: &[i64], control: &Control) -> Result<bool> {
+        match self.guards.iter_mut().chain([&mut self.domain]).try_for_each(|mask| mask.move_to(outer, control)) {
+            Err(Halt::Error(error)) => Err(*error),
+            moved => Ok(moved.is_ok()),
+        }
     }
 }
 
@@ -54,6 +60,7 @@ impl<'a> Mask<'a> {
             is_stale: true,
             varies: condition.is_some_and(|condition| condition.mentions(&(..outer_axes))),
             position: vec![0; axes],
+            steps: condition.map_or(0, Expr::steps),
             bounds: vec![Interval::point(0); axes],
         }
     }
@@ -64,17 +71,18 @@ impl<'a> Mask<'a> {
     }
 
     #[inline]
-    fn move_to(&mut self, outer: &[i64]) -> Value<()> {
+    fn move_to(&mut self, outer: &[i64], control: &Control) -> Result<(), Halt> {
         if !self.is_stale {
             return Ok(());
         }
         self.is_stale = self.varies;
         self.position[..outer.len()].copy_from_slice(outer);
         self.bounds.iter_mut().zip(outer).for_each(|(bounds, &entry)| *bounds = Interval::point(entry));
+        control.tick(FEW as u64 * self.steps)?;
         let is_full = self.truth(&(0..self.slab.len)) == Some(true);
         if !(is_full && self.is_full) {
             self.words.fill(0);
-            self.fill(0..self.slab.len)?;
+            self.fill(0..self.slab.len, control)?;
         }
         self.is_full = is_full;
         Ok(())
@@ -93,13 +101,15 @@ impl<'a> Mask<'a> {
         self.condition.map_or(Some(true), |condition| condition.bounds(&self.bounds).truth())
     }
 
-    fn fill(&mut self, cells: Range<usize>) -> Value<()> {
+    fn fill(&mut self, cells: Range<usize>, control: &Control) -> Result<(), Halt> {
+        // Intervals take about as long as so few cells.
+        control.tick(FEW as u64 * (self.steps + 8))?;
         match (self.truth(&cells), self.condition) {
             (Some(false), _) => {}
             (None, _) if cells.len() > FEW => {
                 let middle = cells.start + cells.len() / 2;
-                self.fill(cells.start..middle)?;
-                self.fill(middle..cells.end)?;
+                self.fill(cells.start..middle, control)?;
+                self.fill(middle..cells.end, control)?;
             }
             (None, Some(condition)) => {
                 let outer_axes = self.position.len() - self.slab.sides.len();

@@ -47,7 +47,7 @@ impl ConeTable<'_> {
         for (index, cells) in table.chunks_mut(slab.len).enumerate() {
             control.set_progress((index * slab.len) as u64, Some(self.extent.len as u64));
             control.tick(cost * reaches as u64)?;
-            if masks.move_to(&position).is_err() {
+            if !masks.move_to(&position, control)? {
                 return Ok(None);
             }
             let Masks { domain, guards } = &masks;

@@ -136,7 +136,7 @@ impl ConeTable<'_> {
         let (mut position, stages) =
             (vec![0; outer.sides.len()], chains.iter().map(|chain| 1 + chain.lines.len()).sum::<usize>());
         for row_start in (0..self.extent.len).step_by(row.len) {
-            if masks.move_to(&position).is_err() {
+            if !masks.move_to(&position, control)? {
                 return Ok(None);
             }
             let Masks { domain, guards } = &masks;

@@ -118,11 +118,9 @@ impl Theorem {
             Some(_) => return Err(refusal("has been altered or damaged: its checksum does not match")),
             None => return Err(refusal("has been cut or added to: its last line is not its end")),
         }
-        control.within_work(control.limits.work, || Self::proved_again(&mut fields, control)).map_err(|error| {
-            match error {
-                Error::Rules(why) => refusal(format!("has a rule or a formula that is refused: {why}")),
-                error => error,
-            }
+        control.as_hunt(|| Self::proved_again(&mut fields, control)).map_err(|error| match error {
+            Error::Rules(why) => refusal(format!("has a rule or a formula that is refused: {why}")),
+            error => error,
         })
     }
 

@@ -27,6 +27,8 @@ pub struct Verdict {
     pub outcome: Option<Outcome>,
     /// If it holds, the claim as a theorem, which can be saved.
     pub theorem: Option<Theorem>,
+    /// The names in the claim that are not heaps. It was read as holding for some natural number in the place of each.
+    pub other_names: Vec<String>,
 }
 
 /// A proved description of all the P-positions of a [`Rule`](crate::Rule), in one kind of play.
@@ -134,9 +136,10 @@ impl std::fmt::Debug for Theorem {
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let claim = words::claim(&self.other_names);
         match self.counterexample.as_ref().zip(self.outcome) {
-            Some((position, outcome)) => write!(f, "The claim is false: {} is {outcome}.", program::name(position)),
-            None => write!(f, "The claim is proved for every position."),
+            Some((position, outcome)) => write!(f, "{claim} is false: {} is {outcome}.", program::name(position)),
+            None => write!(f, "{claim} is proved for every position."),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use indexmap::IndexSet;
+
 use super::Theorem;
 use crate::automata::Transition;
 use crate::game::Play;
@@ -9,6 +11,19 @@ use crate::rule::language::parse;
 
 /// A longer table is for the saved file.
 const MOST_TRANSITIONS: usize = 400;
+
+/// Such as "for some i and for some j".
+fn quantified<'a>(quantifier: &str, names: impl IntoIterator<Item = &'a String>) -> String {
+    names.into_iter().map(|name| format!("for {quantifier} {name}")).collect::<Vec<_>>().join(" and ")
+}
+
+/// The subject of a verdict, which says how the names that are not heaps were read.
+pub(super) fn claim(other_names: &[String]) -> String {
+    match other_names {
+        [] => "The claim".into(),
+        names => format!("The claim, read as holding {} from 0 up,", quantified("some", names)),
+    }
+}
 
 impl Theorem {
     /// What it says, and then how that was proved, a sentence each.
@@ -18,6 +33,13 @@ impl Theorem {
             Some(name) => format!(", with a pass ({name} is 1 until it is spent)"),
             None => String::new(),
         };
+        let options = &self.program.syntax.options;
+        let choices: IndexSet<_, foldhash::fast::FixedState> =
+            options.iter().flat_map(|option| &option.choices).collect();
+        let choices = match choices.is_empty() {
+            true => String::new(),
+            false => format!(" (in each move, the mover may opt {} from 0 up)", quantified("any", choices)),
+        };
         let automaton = format!("an automaton of {} in {}", self.states_in_words(), self.numeration_in_words());
         let (set, means) = match (&self.formula, &self.beatty) {
             (Some(formula), _) => (self.formula_in_words(formula), format!(", with {automaton}")),
@@ -25,7 +47,7 @@ impl Theorem {
             (None, None) => (format!("those that are accepted by {automaton}"), String::new()),
         };
         [
-            format!("In {play} play of {}{pass}, the P-positions are exactly {set}.", self.rule_text()),
+            format!("In {play} play of {}{choices}{pass}, the P-positions are exactly {set}.", self.rule_text()),
             format!("This is proved for every position{means}. Play ends, as {}.", self.measure_in_words()),
         ]
     }
@@ -34,8 +56,7 @@ impl Theorem {
         let among = if self.program.syntax.domain.is_some() { " in the domain" } else { "" };
         let choices = match &parse::claim(formula, &self.names()).map(|claim| claim.choices).unwrap_or_default()[..] {
             [] => String::new(),
-            [only] => format!(", for some natural number {only}"),
-            several => format!(", for some natural numbers {}", several.join(", ")),
+            names => format!(", {} from 0 up", quantified("some", names)),
         };
         format!("those{among} where {formula}{choices}")
     }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use crate::game::{ImpartialGame, Options, Private};
+use crate::game::{ImpartialGame, Options, memo_key};
 use crate::run::{Control, Limit, Memo, Result, allocated, reserve_entry};
 
 pub(super) const WHAT: &str = "the graph of the moves";
@@ -91,7 +91,7 @@ impl<P: Clone + Eq + Hash> Graph<P> {
     }
 
     pub fn find(&self, game: &impl ImpartialGame<Position = P>, position: &P) -> Option<Node> {
-        Some(self.positions.get_index_of(&game.memo_key(position.clone(), Private))? as Node + 1)
+        Some(self.positions.get_index_of(&memo_key(game, position.clone()))? as Node + 1)
     }
 
     /// The nodes of some positions. If that fails, the graph is as it was.
@@ -156,7 +156,7 @@ impl<P: Clone + Eq + Hash> Graph<P> {
         known: usize,
         control: &Control,
     ) -> Result<Node> {
-        let key = game.memo_key(position, Private);
+        let key = memo_key(game, position);
         if let Some(index) = self.positions.get_index_of(&key) {
             return Ok(index as Node + 1);
         }

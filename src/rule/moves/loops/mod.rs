@@ -18,6 +18,10 @@ use crate::rule::language::number::{Fault, Number, Value};
 use crate::run::{Control, Error, Limit, Result};
 pub(crate) use steady::Stretch;
 
+/// The steps that a linear form takes, and how many times as long an interval takes as a number.
+const FORM_STEPS: u64 = 8;
+const INTERVAL_SLOWNESS: u64 = 16;
+
 /// Why a listing ended early.
 pub(crate) enum Halt {
     Fault(Fault),
@@ -121,6 +125,9 @@ pub(crate) struct Loops<N> {
     step: Vec<N>,
     /// Whether it makes runs whose step the position decides, as in `a - k * b`.
     is_scaled: bool,
+    /// What it takes to start at a position, and to try one candidate.
+    start_steps: u64,
+    try_steps: u64,
 }
 
 /// The loops of a case in big integers, and in machine words if its numbers fit them.
@@ -155,13 +162,13 @@ impl<'a, N: Number> Lister<'a, N> {
         self.tries = 0;
     }
 
-    fn count_try(&mut self) -> Result<()> {
+    fn count_try(&mut self, steps: u64) -> Result<()> {
         self.tries += 1;
         if self.tries > self.control.limits.options {
             let reason = format!("one position has more than {} ways to make its choices", self.tries - 1);
             return Err(self.control.exceeded(Limit::Options, reason));
         }
-        self.control.tick(64)
+        self.control.tick(steps)
     }
 }
 
@@ -193,7 +200,18 @@ impl<N: Number> Loops<N> {
             Some((entries, level)) => entries.iter().map(|entry| N::from_big(&entry.coefficient(level.slot))).collect(),
             None => Some(vec![N::zero(); case.arity]),
         };
+        let of_slots =
+            case.slots.iter().filter_map(|slot| if let Slot::Derived(expr) = slot { Some(expr) } else { None });
+        let of_entries = case.entries.iter().map(|entry| if let Entry::Other(expr) = entry { expr.steps() } else { 0 });
+        let bounds_count = nest.levels.iter().map(|level| level.lower.len() + level.upper.len()).sum::<usize>();
+        let try_steps = 24
+            + FORM_STEPS * (bounds_count + case.entries.len()) as u64
+            + case.filters.iter().map(Expr::steps).chain(of_entries).sum::<u64>();
+        let start_steps =
+            FORM_STEPS * nest.needs.len() as u64 + case.guards.iter().chain(of_slots).map(Expr::steps).sum::<u64>();
         Some(Self {
+            start_steps: N::SLOWNESS * (start_steps + try_steps),
+            try_steps: N::SLOWNESS * try_steps,
             clause,
             anchor,
             slots: case.slots.len(),
@@ -211,9 +229,15 @@ impl<N: Number> Loops<N> {
         })
     }
 
+    /// Whether a run can have several results.
+    pub fn has_runs(&self) -> bool {
+        self.makes_runs || self.is_scaled
+    }
+
     /// Hands `take` the results from the position that the lister has started at.
     #[inline]
     pub fn list(&self, lister: &mut Lister<'_, N>, take: &mut impl FnMut(Run<'_, N>) -> Listed) -> Listed {
+        lister.control.tick(self.start_steps)?;
         if lister.slots.len() < self.slots {
             lister.slots.resize(self.slots, N::zero());
         }
@@ -308,6 +332,7 @@ impl<N: Number> Loops<N> {
     ) -> Listed<bool> {
         let slot = self.loops[depth].slot;
         if *high == End::Above {
+            lister.control.tick(INTERVAL_SLOWNESS * self.try_steps)?;
             let far = N::beyond(&lister.slots[..self.entries.len()], self.literal_bits).max(next.clone());
             if self.may_have_result(depth, &far, End::Above, lister) {
                 let is_moved = |choice: &Form<N>| choice.terms.iter().any(|&(other, _)| other == slot);
@@ -316,7 +341,7 @@ impl<N: Number> Loops<N> {
         }
         let (mut has_result, mut misses) = (false, 0u64);
         while End::At(next.clone()) <= *high {
-            lister.count_try()?;
+            lister.count_try(self.try_steps)?;
             lister.slots[slot] = next.clone();
             next = next.plus(&N::one())?;
             let is_hit = self.enter(depth + 1, lister, take)?;
@@ -334,7 +359,7 @@ impl<N: Number> Loops<N> {
     fn skip_misses(&self, depth: usize, mut next: N, high: &End<N>, lister: &mut Lister<'_, N>) -> Listed<Option<N>> {
         let (mut stride, mut grows, two) = (N::one(), true, N::from(2));
         while !stride.is_zero() {
-            lister.count_try()?;
+            lister.count_try(INTERVAL_SLOWNESS * self.try_steps)?;
             if grows && (End::At(next.clone()) > *high || !self.may_have_result(depth, &next, high.clone(), lister)) {
                 return Ok(None);
             }
