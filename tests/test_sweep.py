@@ -9,6 +9,8 @@ import os
 import pickle
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -144,3 +146,40 @@ def test_a_game_has_one_row_however_it_is_spelled(tmp_path):
         assert ng.sweep(games, max_heaps=500, checkpoint=tmp_path / "sweep", executor=pool) == rows
     assert pool.submitted == 0
     assert "did you mean kayles" in ng.sweep(["kayels"], max_heaps=5)[0].error
+
+
+def rule_within(text, **limits):
+    rule = ng.Rule(text)
+    rule.limits = ng.Limits(**limits)
+    return rule
+
+
+def rows_run_again(rules, path):
+    with Counting() as pool:
+        ng.sweep(rules, checkpoint=path, executor=pool)
+    return pool.submitted
+
+
+@pytest.mark.parametrize("flags", [[], ["--work", "1e9"]])
+def test_a_sweep_of_rules_goes_on_where_the_default_memory_differs(flags, tmp_path):
+    resource = pytest.importorskip("resource")
+    limit = 2 * ng.Limits().memory * 3 // 4
+    program = f"import resource; resource.setrlimit({resource.RLIMIT_AS}, ({limit}, {limit}))\n"
+    program += "import nimgames._cli, sys; print(nimgames.Limits().memory, file=sys.stderr); nimgames._cli.main()"
+    command = [sys.executable, "-c", program, "sweep", "n -> n - 1", "--checkpoint", tmp_path / "file", *flags]
+    assert int(subprocess.run(command, capture_output=True, check=True).stderr) != ng.Limits().memory
+    rule = rule_within("n -> n - 1", work=10**9) if flags else "n -> n - 1"
+    assert rows_run_again([rule], tmp_path / "file") == 0
+
+
+@pytest.mark.parametrize("limit", ["memory", "work", "positions", "options"])
+def test_the_row_of_a_rule_keeps_to_a_limit_that_was_chosen(limit, tmp_path):
+    limited = [rule_within("n -> n - 1", **{limit: 10**8})]
+    assert [rows_run_again(rules, tmp_path / "file") for rules in (limited, limited, ["n -> n - 1"])] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("name", ["1-sweep-rules.ckpt", "1-sweep-rules-2.ckpt"])
+def test_stored_rules_are_resumed_with_this_machine_s_memory(name, tmp_path):
+    path = shutil.copy(Path(__file__).parent / "data/checkpoints" / name, tmp_path)
+    rules = [rule_within("n -> n - 1; n // 2", work=1000), rule_within("n -> n - 1", work=10**9)]
+    assert [rows_run_again([*rules, "n -> n - 2"], path) for _ in range(2)] == [1, 0]

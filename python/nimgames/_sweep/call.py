@@ -11,6 +11,7 @@ from nimgames import _core
 from nimgames._game import Game
 from nimgames._heap import HeapGame
 from nimgames._integers import WORD_MAX, integer
+from nimgames._limits import Limits
 from nimgames._progress import Progress, Reporter
 from nimgames._signals import unwinding_on_sigterm
 from nimgames._sweep.checkpoint import Key, storing
@@ -78,9 +79,11 @@ class _Entry(NamedTuple):
     kind: type[SweepRow]
     code: str
     key: Key | None
+    # That of a row in the first layout, which has fewer of the limits.
+    older_key: Key | None = None
 
     def row_in(self, stored: dict[Key, SweepRow]) -> SweepRow | None:
-        row = stored.get(self.key) if self.key else None
+        row = next((stored[key] for key in (self.key, self.older_key) if key in stored), None)
         return row if row is None or row.code == self.code else dataclasses.replace(row, code=self.code)
 
 
@@ -100,7 +103,10 @@ def _entry(game: object, max_heaps: int) -> _Entry:
     if not isinstance(game, Game):
         return _Entry(SweepRow, f"{type(game).__name__} {game!r}", None)
     if is_rule(game):
-        return _Entry(RuleRow, name_of(game), (str(game), game.limits.work, game.limits.memory))
+        limits = game.limits
+        # The default differs from one machine to the next, and is no part of what was asked.
+        start = str(game), limits.work, None if limits.memory == Limits().memory else limits.memory
+        return _Entry(RuleRow, name_of(game), (*start, limits.positions, limits.options), start)
     # A function's name does not say which moves it gives.
     is_named = not isinstance(game, HeapGame) or game._heap_rules() is not None
     return _Entry(SweepRow, name_of(game), (name_of(game), max_heaps) if is_named else None)

@@ -10,12 +10,15 @@ from nimgames import _core
 from nimgames._errors import CheckpointError
 from nimgames._sweep.rows import RuleRow, SweepRow
 
-# A heap game's code and max_heaps, or a rule's normal spelling and its limits on work and memory.
-Key: TypeAlias = tuple[str, int] | tuple[str, int, int]
+# A heap game's code and max_heaps. Or a rule's normal spelling and its limits on work, on memory (None for the
+# default), and, since the second layout of its row, on positions and options.
+Key: TypeAlias = tuple[str | int | None, ...]
 _Stored: TypeAlias = dict[Key, SweepRow]
 
-# It opens the row of a rule, and gives the version of that row's layout.
-_RULE_TAG = "rule 1"
+# By the length of its key, the tag that opens the row of a rule and gives the version of its layout.
+_RULE_TAGS = {3: "rule 1", 5: "rule 2"}
+# The first layout does not say whether a memory limit was the default. One below this was not.
+_LEAST_DEFAULT_MEMORY = 1 << 26
 _HEAP_SHAPES = [[int, str, *[period] * 3, bool, int, most] for period in (int, NoneType) for most in (int, NoneType)]
 
 
@@ -35,7 +38,8 @@ def storing(path: str | os.PathLike[str] | None) -> Iterator[tuple[_Stored, Call
         def save(only_if_due: bool = True) -> None:
             nonlocal saved
             if saved != len(stored) and (file.is_due() or not only_if_due):
-                rows = [_encode(key, row) for key, row in stored.items()]
+                # The first layout has no place for a default, and `_decode_row` makes such a key again.
+                rows = [_encode(key, row) for key, row in stored.items() if key[2:] != (None,)]
                 file.write(json.dumps(rows, separators=(",", ":")).encode())
                 saved = len(stored)
 
@@ -49,18 +53,24 @@ def storing(path: str | os.PathLike[str] | None) -> Iterator[tuple[_Stored, Call
 
 def _encode(key: Key, row: SweepRow) -> list[object]:
     if isinstance(row, RuleRow):
-        return [_RULE_TAG, *key, row.formula, row.states]
+        return [_RULE_TAGS[len(key)], *key, row.formula, row.states]
     return [key[1], *vars(row).values()][:-1]
 
 
-def _decode_row(row: Any) -> tuple[Key, SweepRow]:
+def _decode_row(row: Any) -> Iterator[tuple[Key, SweepRow]]:
+    """The row, under each key that it answers."""
     match row:
-        case [str(tag), str(text), int(work), int(memory), str() | None as formula, int() | None as states]:
-            if tag == _RULE_TAG:
-                return (text, work, memory), RuleRow(text, proved=states is not None, formula=formula, states=states)
+        case [str(tag), str(text), *limits, str() | None as formula, int() | None as states] if tag == _RULE_TAGS.get(
+            1 + len(limits)
+        ) and all(isinstance(limit, int | None) for limit in limits):
+            found = RuleRow(text, proved=states is not None, formula=formula, states=states)
+            yield (text, *limits), found
+            if tag == "rule 1" and limits[1] >= _LEAST_DEFAULT_MEMORY:
+                yield (text, limits[0], None), found
         case list() if list(map(type, row)) in _HEAP_SHAPES:
-            return (row[1], row[0]), SweepRow(*row[1:])
-    raise ValueError
+            yield (row[1], row[0]), SweepRow(*row[1:])
+        case _:
+            raise ValueError
 
 
 def _decode(contents: bytes, path: str | os.PathLike[str]) -> _Stored:
@@ -69,5 +79,5 @@ def _decode(contents: bytes, path: str | os.PathLike[str]) -> _Stored:
     with contextlib.suppress(ValueError, TypeError, RecursionError):
         rows = json.loads(contents)
         if isinstance(rows, list):
-            return dict(map(_decode_row, rows))
+            return dict(pair for row in rows for pair in _decode_row(row))
     raise CheckpointError(f"the checkpoint {os.fspath(path)} is damaged: its fields do not agree")
