@@ -7,6 +7,7 @@ import pytest
 
 import nimgames as ng
 from nimgames._catalogue import CATALOGUE
+from nimgames._reading.graphs.graph import GraphOptions
 from nimgames._spelling.games import name_of, parse_game, parse_position
 from nimgames._spelling.parameters import usage
 
@@ -82,7 +83,8 @@ def typed(text):
         ("[['a', 'b'], ['b', 'c']]", 2),
         ("(('a', ('b',)), ('b', ('c',)), ('d', ()))", 3),
         ("a-b b-c d", 3),
-        ("a b c", 1),
+        ("sparse6::DaYn", 3),
+        ("sparse6:DaYn", 3),
         ("()", 0),
         ("3x5", 3),
         ("graph6:Bg", 2),
@@ -107,47 +109,13 @@ def test_queens_attack_along_lines():
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "0 1\n1 2\n2 3\n",
-        "# a path\n0 1 {}\n1 2 {'weight': 2}\n2 3 {}",
-        "My path\nweight;Source;Target\n5;0;1\n5;1;2\n5;2;3",
-        "u,v\n0,1\n1,2\n2,3",
-        "0E+00 1.0e+00\n1 2\n2 3",
-        "0-1\n1-2\n2-3",
-        "[[0, 1], [1, 2], [2, 3]]",
-    ],
-)
-def test_a_file_of_edges_is_read(text, tmp_path):
-    (tmp_path / "my path.edges").write_text(text)
-    assert edges_of(str(tmp_path / "my path.edges")) == edges_of("0-1 1-2 2-3")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "My graph\n0 1",
-        "My graph\na b",
-        "head,tail\n0,1",
-        "3 2\n0 1\n1 2",
-        "3\n0 1\n1 2",
-        "0 1 2",
-        "1,NaN",
-        "#REF!,1\n1,2",
-    ],
-)
-def test_an_unclear_file_of_edges_is_refused_with_its_line(text, tmp_path):
-    (tmp_path / "edges").write_text(text)
-    with pytest.raises(ValueError, match="line 1: "):
-        typed(str(tmp_path / "edges"))
-
-
-@pytest.mark.parametrize(
     ("game", "text"),
     [
         *(("node-kayles", text) for text in ["0 1 1 2", "a-b a", "missing.edges", "my-graph.txt", "a->b", "a-b;c"]),
         *(("node-kayles", text) for text in ["(0,1),(1,2", "(0,1) 2", "0,1 2,3", "3x5 a", "2x2x2", "K5", "queens 8"]),
         *(("node-kayles", text) for text in ["graph6:B", "graph6:Bgg", "graph6:Bh", "queens:1e9", "9999x9999", "0x3"]),
+        *(("node-kayles", text) for text in ["Dhc", "a b c", "01 10", "sparse6:~~~~~~~~", "graph6:&Bg", "graph6:~"]),
+        *(("hackenbush", text) for text in ["0 1", "0-1-2", "0->1", "missing.edges"]),
         *(("cram", text) for text in ["1 2x3", "2x3 4", "##//##"]),
         ("chomp", "3x4 5"),
         ("babylon", "2*red:1 red:2"),
@@ -161,7 +129,23 @@ def test_a_position_that_could_be_misread_is_refused(game, text):
         parse_position(parse_game(game), text.split())
 
 
+def test_lone_vertices_alone_need_their_format():
+    with pytest.raises(ng.PositionError, match=r"--format edges.*--format graph6"):
+        typed("Dhc")
+    assert parse_position(ng.NodeKayles(), ["a", "b"], GraphOptions("edges")) == (("a", ()), ("b", ()))
+    assert ng.NodeKayles().grundy(parse_position(ng.NodeKayles(), ["Dhc"], GraphOptions("graph6"))) == 0
+
+
+def test_the_vertices_keep_the_order_that_a_checkpoint_was_saved_with():
+    assert [vertex for vertex, _ in typed("c-a d b-c c-e")] == ["c", "d", "b", "a", "e"]
+
+
+def test_hackenbush_keeps_parallel_edges_loops_and_names():
+    edges = parse_position(ng.Hackenbush(), ["0-a", "a-0", "a-a", "01-1"])
+    assert edges == ((0, "a"), ("a", 0), ("a", "a"), ("01", 1))
+
+
 def test_a_sum_takes_one_position_for_each_game_however_it_nests():
     game = parse_game("GameSum([Nim(), Hackenbush()]) + node-kayles + nim")
     position = parse_position(game, ["1e+2", "+", "(0,1),(1,2)", "+", "d-e+3"])
-    assert position == (((100,), ((0, 1), (1, 2))), (("d", ("e",)),), (3,))
+    assert position == (((100,), ((0, 1), (1, 2))), (("d", ("e",)), ("e", ())), (3,))

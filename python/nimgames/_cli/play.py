@@ -8,6 +8,7 @@ import click
 
 import nimgames as ng
 from nimgames._cli.arguments import COUNT, limit_options, loopy_flag, misere_flag, parse_with_cycles
+from nimgames._reading.graphs.graph import GraphOptions
 from nimgames._spelling.games import parse_position, starting_position
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _read_step(match: "Match", game: ng.Game | None, answer: str) -> "Step | Non
         words = re.findall(r"[-\w]+", answer.casefold())
         return next((step for step in match.steps if re.findall(r"[-\w]+", step.words)[1:] == words), None)
     try:
-        typed = game._normal_position(parse_position(game, answer.split()))
+        typed = game._normal_position(parse_position(game, answer.split(), GraphOptions("edges")))
     except (ValueError, TypeError):
         return None
     unordered = game._unordered(typed)

@@ -1,36 +1,29 @@
 """The commands on the catalogue and its positions."""
 
-import contextlib
-import dataclasses
+import functools
 import inspect
+import itertools
 import json
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import click
 
 import nimgames as ng
 from nimgames._catalogue import CATALOGUE
 from nimgames._cli.arguments import checkpoint_option, game_argument, json_flag, loopy_flag, misere_flag, threads_option
+from nimgames._cli.solution import Solution, with_advice
+from nimgames._reading.graphs.files import EXTENSIONS, Entry, read_graphs
+from nimgames._reading.graphs.graph import GraphOptions
+from nimgames._reading.graphs.rows import vertex_name
 from nimgames._searched import SearchedGame
 from nimgames._shapes import Shape
 from nimgames._spelling.games import name_of, parse_position
+from nimgames._spelling.graphs import GRAPH_SHAPES, as_position, graph_file, name_or_number
 from nimgames._spelling.parameters import usage
-
-_Result = TypeVar("_Result")
+from nimgames._sum import Combined
 
 _MOVES_SHOWN = 20
-# In positions: under a second, and how many times those of a misère outcome its value may take.
-_SHORT_TRY, _VALUE_PER_OUTCOME = 200_000, 1000
-
-
-def _within_limits(what: str, compute: Callable[[], _Result]) -> _Result | None:
-    """An outcome can be instant where the rest is out of reach, and is still worth printing."""
-    try:
-        return compute()
-    except ng.LimitError as error:
-        click.echo(f"nimgames: {what}: {error.reason}. To raise the limit, pass --{error.limit}", err=True)
-        return None
 
 
 # Unknown options are let through so that a negative heap is refused as a heap.
@@ -39,80 +32,138 @@ def _within_limits(what: str, compute: Callable[[], _Result]) -> _Result | None:
 @click.argument("words", metavar="POSITION...", nargs=-1, required=True)
 @misere_flag
 @loopy_flag
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(EXTENSIONS), case_sensitive=False),
+    help="The format of a graph; counted is edges after a line `n m`.  [default: by the file's extension, else edges]",
+)
+@click.option("--undirected", is_flag=True, help="Drop the directions of a directed graph.")
+@click.option("--ground", metavar="VERTEX", help="The ground of Hackenbush.  [default: 0]")
 @checkpoint_option
 @threads_option
 @json_flag
 def solve(
-    game: ng.Game, words: tuple[str, ...], misere: bool, checkpoint: str | None, threads: int | None, as_json: bool
+    game: ng.Game,
+    words: tuple[str, ...],
+    misere: bool,
+    form: str | None,
+    undirected: bool,
+    ground: str | None,
+    checkpoint: str | None,
+    threads: int | None,
+    as_json: bool,
 ) -> None:
     """Say who wins POSITION of GAME, how and why.
 
     For example: nimgames solve nim 3 4 5, or nimgames solve kayles+wythoff 5 + 3 4. If the value or the list of moves
-    passes a limit, the rest is printed and the exit status is 1. A board or a graph takes --checkpoint and --threads.
+    passes a limit, the rest is printed and the exit status is 1. Cram, Tac-Tix and Node Kayles take --checkpoint and
+    --threads.
+
+    A graph may be in a file, or for -, on standard input. A file of several graphs gives a result for each.
     """
     if unknown := [word for word in words if word.startswith("--")]:
         raise click.NoSuchOption(unknown[0])
-    position = parse_position(game, words)
-    if checkpoint is not None or threads is not None:
-        _search_ahead(game, position, misere, checkpoint, threads)
-    outcome, explanation = game.outcome(position, misere=misere), game.explain(position, misere=misere)
-    value_name, value_of = ("misere_grundy", game.misere_grundy) if misere else ("grundy", game.grundy)
-    if not as_json:
-        click.echo(f"{name_of(game)} at {position}\n\n{explanation}\n\nOutcome: {outcome}")
-    moves = _within_limits("no list of moves", lambda: game.winning_moves(position, misere=misere))
-    first = game.winning_move(position, misere=misere)
-    if misere:
-        _shorten_search(game)
-    # Misère values are not defined where play can loop.
-    has_value = not (misere and game._is_loopy())
-    value = _within_limits("no value", lambda: value_of(position)) if has_value else None
-    draws = game.drawing_moves(position, misere=misere)
-    if as_json:
-        listed = None if moves is None else [_as_json(move) for move in moves]
-        fields = {"game": name_of(game), "position": position, "misere": misere, "outcome": outcome, value_name: value}
-        fields |= {"winning_move": _as_json(first), "winning_moves": listed, "explanation": explanation}
-        if game._is_loopy():
-            fields["drawing_moves"] = [_as_json(move) for move in draws]
-        click.echo(json.dumps(fields, default=lambda loopy: {"exits": sorted(loopy.exits)}))
+    search = {name: given for name, given in [("threads", threads), ("checkpoint", checkpoint)] if given is not None}
+    if search and not isinstance(game, SearchedGame):
+        raise click.UsageError("--checkpoint and --threads are for the games on boards and graphs")
+    if (form or undirected) and not _has_graph(game):
+        raise click.UsageError("--format and --undirected are for the games on graphs")
+    if ground is not None:
+        game = _with_ground(game, ground)
+    options = GraphOptions(form, undirected, str(game.ground) if isinstance(game, ng.Hackenbush) else None)
+    is_given = click.get_current_context().params["positions"] is not None
+    solution_of = functools.partial(Solution, game, misere=misere, search=search, is_positions_limit_given=is_given)
+    if game._position_shape in GRAPH_SHAPES and (path := graph_file(words)):
+        entries = read_graphs(path, options)
+        first, *others = itertools.islice(entries, 2)
+        if others:
+            if checkpoint is not None:
+                raise click.UsageError(f"a checkpoint belongs to one graph, and {path} holds several")
+            _print_each(game, itertools.chain([first], others, entries), solution_of, as_json)
+            return
+        try:
+            position = as_position(first.read(), game._position_shape)
+        except ValueError as error:
+            raise ValueError(f"{path}, {first.unit} {first.number}: {error}") from None
     else:
-        if has_value:
-            click.echo(f"{'Misère ' if misere else ''}Grundy value: {'out of reach' if value is None else value}")
-        _print_moves("Drawing" if draws else "Winning", draws or moves)
-    if (has_value and value is None) or moves is None:
+        position = parse_position(game, words, options)
+    solution = solution_of(position, note=_note)
+    if as_json:
+        click.echo(json.dumps(solution.fields(), default=lambda loopy: {"exits": sorted(loopy.exits)}))
+    else:
+        _print_in_full(solution)
+    if not solution.is_whole:
         raise click.exceptions.Exit(1)
 
 
-def _search_ahead(game: ng.Game, position: Any, misere: bool, checkpoint: str | None, threads: int | None) -> None:
-    """Does the long work with these options, after which the game has the answers in its memo."""
-    if not isinstance(game, SearchedGame):
-        raise click.UsageError("--checkpoint and --threads are for the games on boards and graphs")
-    # What passes a limit is reported when it is asked for again.
-    with contextlib.suppress(ng.LimitError):
-        game.winning_moves(position, misere=misere, threads=threads, checkpoint=checkpoint)
-        (game.misere_grundy if misere else game.grundy)(position, threads=threads, checkpoint=checkpoint)
+def _has_graph(game: ng.Game) -> bool:
+    return any(map(_has_graph, game.games)) if isinstance(game, Combined) else game._position_shape in GRAPH_SHAPES
 
 
-def _shorten_search(game: ng.Game) -> None:
-    """A quotient gives the outcome at once, but no misère value, so that gets a try in proportion to the search."""
-    if isinstance(game, ng.HeapGame | ng.GameSum) and not _is_given("positions"):
-        positions = max(_SHORT_TRY, _VALUE_PER_OUTCOME * game.cache_info().positions)
-        game.limits = dataclasses.replace(game.limits, positions=min(positions, game.limits.positions))
+def _with_ground(game: ng.Game, ground: str) -> ng.Game:
+    if game != ng.Hackenbush():
+        raise click.UsageError("--ground is for hackenbush by itself; in a sum, write Hackenbush(ground='g')")
+    grounded = ng.Hackenbush(ground=name_or_number(vertex_name(ground)))
+    grounded.limits = game.limits
+    return grounded
 
 
-def _is_given(flag: str) -> bool:
-    return click.get_current_context().params[flag] is not None
+def _note(message: str) -> None:
+    click.echo(f"nimgames: {message}", err=True)
 
 
-def _as_json(move: ng.Move | None) -> dict[str, Any] | None:
-    return None if move is None else {"position": move.position, "description": str(move)}
-
-
-def _print_moves(kind: str, moves: list[ng.Move] | None) -> None:
+def _print_in_full(solution: Solution) -> None:
+    parts = f"{name_of(solution.game)} at {solution.position}", solution.explanation, f"Outcome: {solution.outcome}"
+    click.echo("\n\n".join(filter(None, parts)))
+    kind, moves = ("Drawing", solution.draws) if solution.draws else ("Winning", solution.moves)
+    if solution.has_value:
+        click.echo(_value_in_words(solution))
     click.echo(f"{kind} moves: {'too many to list' if moves is None else len(moves)}")
     for move in (moves or [])[:_MOVES_SHOWN]:
         click.echo(f"  to {move.position}: {move}")
     if moves and len(moves) > _MOVES_SHOWN:
         click.echo(f"  and {len(moves) - _MOVES_SHOWN} more, which --json lists")
+
+
+def _value_in_words(solution: Solution) -> str:
+    return f"{'Misère ' * solution.misere}Grundy value: {'out of reach' if solution.value is None else solution.value}"
+
+
+def _print_each(game: ng.Game, entries: Iterator[Entry], solution_of: Callable[..., Solution], as_json: bool) -> None:
+    """Prints a line for each graph as soon as it is solved. One that fails has an error, and the others go on."""
+    count = failed = 0
+    try:
+        for count, entry in enumerate(entries, 1):
+            notes: list[str] = []
+            fields: dict[str, Any] = {}
+            text = ""
+            # So that whether a graph passes a limit does not depend on those before it.
+            game.clear_cache()
+            try:
+                solution = solution_of(as_position(entry.read(), game._position_shape), note=notes.append)
+                if as_json:
+                    fields = solution.fields()
+                else:
+                    text = f" Outcome: {solution.outcome}. {_value_in_words(solution)}."
+            except (ValueError, ng.LimitError) as error:
+                notes.append(with_advice(error) if isinstance(error, ng.LimitError) else str(error))
+            failed += bool(notes)
+            if as_json:
+                row = {entry.unit: entry.number, **fields, "error": "; ".join(notes) or None}
+                click.echo(f"{'[' if count == 1 else ', '}{json.dumps(row)}")
+            else:
+                click.echo(f"{entry.unit} {entry.number}:{text}{' Error: ' * bool(notes)}{'; '.join(notes)}")
+    except ValueError as error:
+        # The rest of the file cannot be read, as when it is cut short. What was printed must still be a list.
+        if as_json:
+            click.echo(f", {json.dumps({'error': str(error)})}]")
+        raise
+    if as_json:
+        click.echo("]")
+    if failed:
+        _note(f"{failed} of {count} graphs failed")
+        raise click.exceptions.Exit(1)
 
 
 @click.command()

@@ -21,6 +21,8 @@ class Row(NamedTuple):
     cells: list[str]
     # Empty for an item of JSON or npy.
     delimiter: str = ""
+    # What its line has after the text, if that is a comment.
+    comment: str = ""
 
     def cell(self, place: int) -> str:
         """A row may leave out its last cells, if they are empty."""

@@ -1,6 +1,7 @@
 """Opens a file, packed or not, as lines of text or as the items of JSON or npy."""
 
 import codecs
+import contextlib
 import gzip
 import io
 import json
@@ -27,25 +28,33 @@ _PIECE = 1 << 16
 
 
 class Source:
-    """A file, or standard input for `-`. Whatever must be held whole is bounded by the memory limit."""
+    """A file, or standard input for `-`. Whatever must be held whole is bounded by the memory limit.
 
-    def __init__(self, path: Path, memory: int = 0) -> None:
-        self.path = path
+    A packed file is held whole too, unless it `is_streamed` to a reader that keeps none of its lines, and that
+    judges each by itself.
+    """
+
+    def __init__(self, path: Path, memory: int = 0, *, is_streamed: bool = False) -> None:
+        self.path, self._is_streamed = path, is_streamed
         # A low limit is meant for the game, and should not refuse a small file.
         self.memory = max(memory, Limits().memory)
         try:
             file = io.FileIO(sys.stdin.fileno(), closefd=False) if str(path) == "-" else io.FileIO(path)
         except OSError as error:
             raise ValueError(f"cannot read {path}: {error.strerror}") from None
-        self._stream: io.BufferedReader[Any] = io.BufferedReader(file)
-        if self._stream.peek().startswith(_GZIP):
-            self._stream = io.BufferedReader(io.BytesIO(self._unpacked()))
-        self._start = self._stream.peek()
+        self._file = io.BufferedReader(file)
+        self._stream: io.BufferedReader[Any] = self._file
+        with self._unpacking():
+            if self._file.peek().startswith(_GZIP):
+                packed: Any = gzip.GzipFile(fileobj=self._file)
+                self._stream = io.BufferedReader(packed if is_streamed else io.BytesIO(self._whole(packed)))
+            self._start = self._stream.peek()
         is_utf16 = self._start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         self._encoding = "utf-16" if is_utf16 else "utf-8-sig"
 
     def close(self) -> None:
         self._stream.close()
+        self._file.close()
 
     @property
     def is_npy(self) -> bool:
@@ -58,19 +67,32 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line, with its number."""
         # Another encoding does no harm in a remark, and anywhere else its cell is refused.
-        with io.TextIOWrapper(self._stream, self._encoding, errors="replace") as text:
+        with self._unpacking(), io.TextIOWrapper(self._stream, self._encoding, errors="replace") as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-                if "\0" in line:
+                if "\0" in line and not self._is_streamed:
                     raise ValueError(f"{self.path}, line {number}: this is not text; save it as UTF-8 text or CSV")
                 if len(line) >= MAX_LINE:
                     raise ValueError(f"{self.path}, line {number}: a line may have up to {MAX_LINE} characters")
                 yield number, line
 
+    @contextlib.contextmanager
+    def at_line(self, number: int) -> Iterator[None]:
+        """Adds the file and the line to a refusal."""
+        try:
+            yield
+        except ValueError as error:
+            raise ValueError(f"{self.path}, line {number}: {error}") from None
+
+    def contents(self) -> bytes:
+        return self._whole(self._stream)
+
+    def text(self) -> str:
+        return self.contents().decode(self._encoding, "replace")
+
     def json(self) -> Any:
         """The document. Its numbers stay text, so that none is rounded and 0.70 is still a code."""
-        text = self._whole(self._stream).decode(self._encoding, "replace")
         try:
-            return json.loads(text, parse_int=str, parse_float=str)
+            return json.loads(self.text(), parse_int=str, parse_float=str)
         except json.JSONDecodeError as error:
             raise ValueError(f"{self.path}, line {error.lineno}: this is not valid JSON: {error.msg}") from None
         except RecursionError:
@@ -94,19 +116,23 @@ class Source:
             shape, is_fortran, dtype = read_header(self._stream)
             if dtype.kind not in "iuf" or dtype.itemsize > 8 or len(shape) not in (1, 2) or min(shape) < 1:
                 raise ValueError(f"it holds {dtype} in the shape {shape}")
-            numbers = np.frombuffer(self._whole(self._stream), dtype)
+            numbers = np.frombuffer(self.contents(), dtype)
             if len(numbers) != math.prod(shape):
                 raise ValueError(f"it has {len(numbers)} numbers, and its header says {math.prod(shape)}")
         except (ValueError, TypeError, SyntaxError, tokenize.TokenError) as error:
             raise ValueError(f"{self.path} is not an npy file of a list or a table of numbers: {error}") from None
         return numbers.reshape((shape[0], -1), order="F" if is_fortran else "C")
 
-    def _unpacked(self) -> bytes:
+    @contextlib.contextmanager
+    def _unpacking(self) -> Iterator[None]:
         try:
-            with self._stream, gzip.GzipFile(fileobj=self._stream) as packed:
-                return self._whole(packed)
+            yield
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            self._file.close()
             raise ValueError(f"{self.path} is a damaged gzip file: {error}") from None
+        except LimitError:
+            self._file.close()
+            raise
 
     def _whole(self, stream: io.BufferedIOBase) -> bytes:
         contents, most = io.BytesIO(), self.memory // _GROWTH

@@ -43,6 +43,8 @@ class Table:
     rows: Iterator[Row] = dataclasses.field(default_factory=lambda: iter(()))
     # What the number of a row counts.
     unit: str = "line"
+    # The comments, without their #, and the titles that were skipped on the way to the data.
+    remarks: list[Row] = dataclasses.field(default_factory=list)
 
     def refusal(self, row: Row, why: str) -> ValueError:
         advice = "; if this is a comment, put a space after the #" if row.text.startswith("#") else ""
@@ -93,6 +95,8 @@ class _TextReader:
         self._declared = ""
         self._header: Row | None = None
         self._last_comment = (0, "")
+        self._remarks: list[Row] = []
+        self._comment_after = ""
         self._is_one_column = False
 
     def table(self, subject: Subject) -> Table:
@@ -105,30 +109,35 @@ class _TextReader:
                 if subject.starts_data(row, above):
                     return self._table_from(row, above, subject)
                 above.append(row)
-        return Table(self._path, unexplained=above)
+        return Table(self._path, unexplained=above, remarks=self._remarks)
 
     def _table_from(self, first: Row, above: list[Row], subject: Subject) -> Table:
         # NumPy writes a header as a comment.
         comment = self._row_by_itself(*self._last_comment)
         candidates = [*reversed(above), comment._replace(text=f"#{comment.text}")]
+        remarks = self._remarks.copy()
         if header := next((row for row in candidates if subject.is_header(row, first)), None):
             if not header.text.startswith("#"):
+                remarks += [row for row in above if row.number < header.number]
                 above = [row for row in above if row.number > header.number]
             self._header = header._replace(cells=_column_names(header, first))
         self._is_one_column = len(first.cells) == 1
         lines = itertools.chain([(first.number, first.text)], iter(self._next_line, None))
-        return Table(self._path, self._header, above, itertools.starmap(self._row, lines))
+        return Table(self._path, self._header, above, itertools.starmap(self._row, lines), remarks=remarks)
 
     def _next_line(self) -> tuple[int, str] | None:
         """The next line that says something, without its comment."""
         for skipped, (number, line) in enumerate(self._lines):
             text, whole = without_comment(line), line.strip()
             if _SAYS_SOMETHING.search(text) and not text.startswith("```"):
+                self._comment_after = line.partition(text)[2][:_MAX_HEADER] if "#" in line else ""
                 return number, text
             if whole.startswith("#"):
                 if self._is_hidden_row(whole):
                     return number, whole
                 self._last_comment = number, whole.lstrip("# ")[:_MAX_HEADER]
+                if len(self._remarks) < _MAX_TITLES:
+                    self._remarks.append(Row(*self._last_comment, []))
             if skipped > _MAX_SKIPPED:
                 raise ValueError(f"{self._path}, line {number}: the last {_MAX_SKIPPED} lines hold no data")
         return None
@@ -145,7 +154,7 @@ class _TextReader:
     def _row_by_itself(self, number: int, text: str, delimiter: str = "") -> Row:
         delimiter = delimiter or self._declared or find_delimiter(text)
         try:
-            return Row(number, text, split(text, delimiter), delimiter)
+            return Row(number, text, split(text, delimiter), delimiter, self._comment_after)
         except csv.Error as error:
             raise ValueError(f"{self._path}, line {number}: {error}") from None
 
@@ -155,7 +164,7 @@ class _TextReader:
         delimiter = self._header.delimiter
         # Where columns are lined up, a cell may hold single spaces.
         if delimiter == BLANKS and len(aligned := _WIDE_GAP.split(text)) == len(self._header.cells) > 1:
-            return Row(number, text, aligned, delimiter)
+            return Row(number, text, aligned, delimiter, self._comment_after)
         if text.count('"') % 2 == 0:
             return self._row_by_itself(number, text, delimiter)
         try:

@@ -14,6 +14,7 @@ from nimgames._game import Game
 from nimgames._games.codes import Octal, TakeAndBreak
 from nimgames._games.coins import CoinTurning
 from nimgames._heap import HeapGame
+from nimgames._reading.graphs.graph import GraphOptions
 from nimgames._rule import Rule
 from nimgames._shapes import Shape
 from nimgames._spelling import graphs, parameters, positions
@@ -30,10 +31,8 @@ _READERS: dict[Shape | None, Callable[[Sequence[str]], Any]] = {
     Shape.TOTAL: positions.one_number,
     Shape.ROWS: positions.chomp_rows,
     Shape.BOARD: positions.board,
-    Shape.GRAPH: graphs.graph,
     Shape.COINS: positions.coins,
     Shape.COIN_BOARD: positions.coin_board,
-    Shape.EDGES: positions.edges,
     Shape.STACKS: positions.stacks,
 }
 
@@ -124,15 +123,17 @@ def _letters(name: str) -> str:
     return re.sub(r"[-_'\N{RIGHT SINGLE QUOTATION MARK}\s]", "", name).casefold()
 
 
-def parse_position(game: Game, words: Sequence[str]) -> Any:
+def parse_position(game: Game, words: Sequence[str], options: GraphOptions | None = None) -> Any:
     """Reads a position. A sum's is one for each game, with + between, however its sums nest."""
+    if game._position_shape in graphs.GRAPH_SHAPES:
+        return graphs.as_position(graphs.graph(words, options or GraphOptions()), game._position_shape)
     if not isinstance(game, Combined):
         return _READERS.get(game._position_shape, positions.heaps)(words)
     # The + of 1e+6 is a part of its number.
     terms = re.split(r"(?<![0-9][eE])\+", " ".join(words))
     if len(terms) != _count_games(game):
         raise PositionError(f"a sum of {_count_games(game)} games takes as many positions, with + between them")
-    return _take_positions(game, iter(terms))
+    return _take_positions(game, iter(terms), options)
 
 
 def starting_position(game: Game) -> Any:
@@ -149,7 +150,7 @@ def _count_games(game: Game) -> int:
     return sum(map(_count_games, game.games)) if isinstance(game, Combined) else 1
 
 
-def _take_positions(game: Game, terms: Iterator[str]) -> Any:
+def _take_positions(game: Game, terms: Iterator[str], options: GraphOptions | None) -> Any:
     if isinstance(game, Combined):
-        return tuple(_take_positions(part, terms) for part in game.games)
-    return parse_position(game, next(terms).split())
+        return tuple(_take_positions(part, terms, options) for part in game.games)
+    return parse_position(game, next(terms).split(), options)

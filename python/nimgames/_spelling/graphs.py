@@ -1,90 +1,105 @@
-"""Graphs as they are typed."""
+"""Graphs as they are typed, and the positions that they are in the games on graphs."""
 
 import ast
 import collections
 import itertools
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any
 
 from nimgames._errors import PositionError
+from nimgames._reading.graphs.files import read_graphs
+from nimgames._reading.graphs.graph import Graph, GraphOptions, of_items
+from nimgames._reading.graphs.nauty import parse_line
+from nimgames._reading.graphs.rows import PLAIN_NAME
+from nimgames._shapes import Shape
 from nimgames._spelling.counts import parse_count
-from nimgames._spelling.edge_files import read_edges
 from nimgames._spelling.positions import bracketed_pairs, size
 
-Graph: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
+GRAPH_SHAPES = Shape.GRAPH, Shape.EDGES
 
 # Only so that a slip is refused before it is built. The game has a limit of its own.
-_MAX_VERTICES = 10_000
-_FORMS = "write a graph as a-b b-c d, (0,1),(1,2), 3x5, queens:8, graph6:Bg or the name of a file of edges"
-_LONE_VERTEX = re.compile(r"\w+'*")
-_END_OF_EDGE = re.compile(r"\w+(?:\.[0-9]+)*'*")
+_MAX_SQUARES = 10_000
+_FORMS = "write a graph as a-b b-c d, (0,1),(1,2), 3x5, queens:8, graph6:Bg or the name of a file"
 _SIZE = re.compile(r"[0-9]+(?:[xX][0-9]+)+")
-_FAMILY = re.compile(r"(?i:petersen|queens?|grid|path|cycle|complete|star|wheel|graph6)_?[0-9]*|[KCP]_?[0-9]+")
 
 
-def graph(words: Sequence[str]) -> Graph:
+def as_position(graph: Graph, shape: Shape | None) -> Any:
+    """Node Kayles takes every vertex with its neighbours, and Hackenbush the edges."""
+    if shape is Shape.GRAPH:
+        return graph.neighbours()
+    return tuple((name_or_number(u), name_or_number(v)) for u, v in graph.edges)
+
+
+def name_or_number(name: str) -> str | int:
+    """A vertex of Hackenbush, whose ground is by default the number 0. As names, 01 and 1 differ."""
+    return int(name) if re.fullmatch("0|[1-9][0-9]{0,99}", name) else name
+
+
+def graph_file(words: Sequence[str]) -> Path | None:
+    """The file that these words name, if they do."""
+    text = " ".join(words).strip()
+    # Unlike Path.exists, this takes a text that is too long for a file's name.
+    if text != "-" and (size(words) or not os.path.exists(text) or os.path.isdir(text)):  # noqa: PTH110, PTH112
+        return None
+    if re.fullmatch(r"\w+-\w+", text):
+        raise PositionError(f"{text} is both an edge and a file; write ./{text} for the file, or {text}, for the edge")
+    return Path(text)
+
+
+def graph(words: Sequence[str], options: GraphOptions) -> Graph:
+    """One graph, typed or in a file."""
+    if (path := graph_file(words)) is None:
+        return _typed(words, options.format)
+    first, *others = itertools.islice(read_graphs(path, options), 2)
+    if others:
+        raise PositionError(f"{path} holds several graphs, which only `solve` takes, and not in a sum")
+    return first.read()
+
+
+def _typed(words: Sequence[str], form: str | None) -> Graph:
     text = " ".join(words).strip()
     family, _, parameter = text.partition(":")
+    if family.casefold() in ("graph6", "sparse6") and parameter:
+        is_bare = family.casefold() == "sparse6" and not parameter.strip().startswith((":", ">>"))
+        return parse_line(":" * is_bare + parameter.strip())
+    if form in ("graph6", "sparse6") and not re.search("[./]", text):
+        return parse_line(text)
+    if form not in (None, "edges"):
+        raise PositionError(f"there is no file {text[:200]!r}")
     if rectangle := size(words):
-        return _grid(*rectangle)
+        return _joined(*rectangle, [(0, 1), (1, 0)])
     if family.casefold() == "queens" and parameter:
-        side = size([parameter]) or (parse_count(parameter.strip()),) * 2
-        return _queens(*side)
-    if family.casefold() == "graph6" and parameter:
-        return _graph6(parameter.strip())
-    # Unlike Path.exists, this takes a text that is too long for a file's name.
-    if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112
-        if re.fullmatch(r"\w+-\w+", text):
-            raise PositionError(
-                f"{text} is both an edge and a file; write ./{text} for the file, or {text}, for the edge"
-            )
-        return _from_file(Path(text))
+        return _queens(*(size([parameter]) or (parse_count(parameter.strip()),) * 2))
     if (pairs := bracketed_pairs(words)) is not None:
         return _from_items([[_unquoted(end) for end in pair] for pair in pairs])
     if text.startswith(("((", "[[", "[(")):
         return _as_printed(text)
-    return _typed(text)
+    typed = _from_items([word.split("-") for word in text.replace(",", " ").split()])
+    if typed.vertices and not typed.edges and form is None:
+        advice = "for lone vertices pass --format edges, and for graph6 pass --format graph6"
+        raise PositionError(f"{text[:40]!r} holds no edge, and is no file; {_FORMS}; {advice}")
+    return typed
 
 
 def _unquoted(name: str) -> str:
     return name[1:-1] if len(name) > 2 and name[0] == name[-1] in "'\"" else name
 
 
-def _typed(text: str) -> Graph:
-    """Edges such as a-b, and lone vertices."""
-    items = [word.split("-") for word in text.replace(",", " ").split()]
-    if all(len(item) == 1 for item in items):
-        if any(re.fullmatch(r"\w+,\w+[,;]?", word) for word in text.split()):
-            raise PositionError(f"{text[:40]!r} could be edges or lone vertices; write a-b for an edge, or a b")
-        if 1 <= len(items) <= 2 and _FAMILY.fullmatch(items[0][0]) and (len(items) == 1 or items[1][0].isdigit()):
-            raise PositionError(f"{text[:40]!r} looks like the name of a graph, and not of a vertex; {_FORMS}")
-    return _from_items(items)
-
-
-def _from_file(path: Path) -> Graph:
-    table, rows = read_edges(path)
-    items = [row.cells[0].split("-") if len(row.cells) == 1 else row.cells for row in rows]
-    return _from_items(items, lambda place, why: table.refusal(rows[place], why))
-
-
-def _from_items(
-    items: list[list[str]], refusal: Callable[[int, str], ValueError] = lambda place, why: PositionError(why)
-) -> Graph:
+def _from_items(items: list[list[str]]) -> Graph:
     """Each item is the two ends of an edge, or a lone vertex. Anything that may mean something else is refused."""
     times_named = collections.Counter(itertools.chain.from_iterable(items))
-    for place, item in enumerate(items):
+    for item in items:
         shown = repr("-".join(item)[:40])
         if re.search(r"\.[A-Za-z]\w*$|/", item[-1]):
-            raise refusal(place, f"{shown} looks like a file's name, but there is no such file, or it is not alone")
-        is_lone = len(item) == 1 and _LONE_VERTEX.fullmatch(item[0]) and not _SIZE.fullmatch(item[0])
-        if not is_lone and not (len(item) == 2 and all(map(_END_OF_EDGE.fullmatch, item))):
-            raise refusal(place, f"{shown} is neither an edge nor a vertex; {_FORMS}")
-        if is_lone and times_named[item[0]] > 1:
-            raise refusal(place, f"the lone vertex {shown} is named twice; an edge is written a-b")
-    return tuple((vertex, tuple(others)) for vertex, *others in items)
+            raise PositionError(f"{shown} looks like a file's name, but there is no such file, or it is not alone")
+        if len(item) > 2 or not all(map(PLAIN_NAME.fullmatch, item)) or _SIZE.fullmatch("-".join(item)):
+            raise PositionError(f"{shown} is neither an edge nor a vertex; {_FORMS}")
+        if len(item) == 1 and times_named[item[0]] > 1:
+            raise PositionError(f"the lone vertex {shown} is named twice; an edge is written a-b")
+    return of_items(items)
 
 
 def _as_printed(text: str) -> Graph:
@@ -96,48 +111,30 @@ def _as_printed(text: str) -> Graph:
     for vertex, others in pairs:
         if not isinstance(others, tuple | list) or not all(type(name) in (str, int) for name in (vertex, *others)):
             raise PositionError(_FORMS)
-    return tuple((str(vertex), tuple(map(str, others))) for vertex, others in pairs)
+    return of_items([[str(name) for name in (vertex, *others)] for vertex, others in pairs])
 
 
 def _squares(rows: int, cols: int) -> dict[tuple[int, int], str]:
     """The name of each square, which can be typed as a vertex."""
-    if not 1 <= rows * cols <= _MAX_VERTICES:
-        raise PositionError(f"a board must have from 1 to {_MAX_VERTICES} squares")
+    if not 1 <= rows * cols <= _MAX_SQUARES:
+        raise PositionError(f"a board must have from 1 to {_MAX_SQUARES} squares")
     return {(row, col): f"r{row + 1}c{col + 1}" for row in range(rows) for col in range(cols)}
 
 
 def _joined(rows: int, cols: int, steps: Iterable[tuple[int, int]]) -> Graph:
     """The board on which each square is joined to those that one of the steps leads to."""
     names, moves = _squares(rows, cols), list(steps)
-    return tuple(
-        (name, tuple(names[to] for down, right in moves if (to := (row + down, col + right)) in names))
-        for (row, col), name in names.items()
+    return of_items(
+        [
+            [name, *(names[to] for down, right in moves if (to := (row + down, col + right)) in names)]
+            for (row, col), name in names.items()
+        ]
     )
 
 
-def _grid(rows: int, cols: int) -> Graph:
-    return _joined(rows, cols, [(0, 1), (1, 0)])
-
-
 def _queens(rows: int, cols: int) -> Graph:
-    if max(rows, cols) ** 2 > _MAX_VERTICES:
-        raise PositionError(f"a side of the queens' board may be at most {int(_MAX_VERTICES**0.5)}")
+    if max(rows, cols) ** 2 > _MAX_SQUARES:
+        raise PositionError(f"a side of the queens' board may be at most {int(_MAX_SQUARES**0.5)}")
     directions = [(0, 1), (1, -1), (1, 0), (1, 1)]
     steps = ((down * far, right * far) for down, right in directions for far in range(1, max(rows, cols)))
     return _joined(rows, cols, steps)
-
-
-def _graph6(text: str) -> Graph:
-    """McKay's format: six bits a character, for the order and then the upper triangle, column by column."""
-    text = text.removeprefix(">>graph6<<")
-    if not re.fullmatch(r"[?-~]+", text):
-        raise PositionError(f"{text[:40]!r} is not graph6, whose characters run from ? to ~")
-    bits = "".join(f"{ord(character) - 63:06b}" for character in text)
-    # An order above 62 is a ~ and three characters.
-    start, end = (6, 24) if text.startswith("~") else (0, 6)
-    order = int(bits[start:end] or "0", 2)
-    used = end + order * (order - 1) // 2
-    if not used <= len(bits) < used + 6 or "1" in bits[used:]:
-        raise PositionError(f"{text[:40]!r} is not graph6: its length or its last character does not fit its order")
-    triangle = iter(bits[end:])
-    return tuple((str(v), tuple(str(u) for u in range(v) if next(triangle) == "1")) for v in range(order))

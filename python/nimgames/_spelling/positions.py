@@ -1,4 +1,4 @@
-"""Heaps, boards, edges and stacks as they are typed. Each reader takes the words of one position."""
+"""Heaps, boards, coins and stacks as they are typed. Each reader takes the words of one position."""
 
 import re
 from collections.abc import Sequence
@@ -70,13 +70,6 @@ def _joined_pairs(words: Sequence[str], separator: str, example: str) -> list[tu
     if any(len(pair) != 2 or not all(pair) for pair in pairs):
         raise PositionError(f"write this position as in: {example}")
     return [(left, right) for left, right in pairs]
-
-
-def edges(words: Sequence[str]) -> tuple[tuple[int, int], ...]:
-    pairs = bracketed_pairs(words)
-    if pairs is None:
-        pairs = _joined_pairs(words, "-", "0-1 1-2")
-    return tuple((parse_count(u), parse_count(v)) for u, v in pairs)
 
 
 def coins(words: Sequence[str]) -> tuple[int, ...]:
