@@ -9,8 +9,10 @@ import time
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 import nimgames as ng
+from nimgames._cli import cli
 from nimgames._spelling.counts import parse_count
 from nimgames._spelling.games import parse_game
 
@@ -190,3 +192,98 @@ def test_a_sequence_can_start_at_any_heap(nimgames):
     assert (printed(), printed("--format", "bfile")) == ("3\n1\n", "3 3\n4 1\n")
     assert json.loads(printed("--json")) == {"game": "0.77", "first_heap": 3, "sequence": [3, 1]}
     assert nimgames("sequence", "0.77", "-n", 5, "--first", 5).returncode == 2
+
+
+def invoke(*words):
+    return CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.mark.parametrize("words", ["sequence CoinTurning(None) -n 70", "table CoinTurning(None) 70"])
+def test_npy_is_refused_for_values_that_it_cannot_hold(words, tmp_path):
+    path = tmp_path / "values.npy"
+    path.write_text("earlier work")
+    for flags in (["-o", path], ["--format", "npy"]):
+        done = invoke(*words.split(), *flags)
+        assert (done.exit_code, done.stdout, "2^63" in done.stderr) == (2, "", True)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier work"]
+    assert invoke(*words.split(), "--format", "csv").stdout.endswith(f"69,{2**69}\n")
+    assert invoke(*words.replace("70", "63").split(), "-o", path).exit_code == 0
+    assert np.load(path).tolist() == [2**coin for coin in range(63)]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_no_command_fails_on_the_encoding_of_its_output(nimgames, encoding):
+    for words in ["prove wythoff -o w", "check w", "solve wythoff:2 20 9", "solve node-kayles \u03b1-b --misere"]:
+        done = nimgames(*words.split(), text=False, PYTHONIOENCODING=encoding)
+        assert (done.returncode, done.stderr, len(done.stdout) > 50) == (0, b"", True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["prove n->n-1 -o out.theorem", "sequence 0.77 -n 9999 --plot out.png", "table nim 99 99 --plot out.png"],
+)
+def test_a_file_is_saved_before_anything_is_printed(words, tmp_path):
+    with start(*words.split(), cwd=tmp_path) as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+    assert [file.name for file in tmp_path.iterdir() if file.stat().st_size] == words.split()[-1:]
+
+
+def test_a_code_is_no_glob_on_windows(tmp_path):
+    (tmp_path / "0.3").touch()
+    program = "import click, os, types, nimgames._cli as c\n"
+    program += "click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\nc.main()"
+    command = [sys.executable, "-c", program, "sequence", "0.[37]", "-n", "9", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert json.loads(done.stdout)["game"] == "0.[37]"
+
+
+@pytest.mark.parametrize("misere", [[], ["--misere"]])
+@pytest.mark.parametrize("failing", ["outcome", "winning_move", "winning_moves", "grundy", None])
+def test_each_search_of_solve_is_made_once_and_with_its_options(failing, misere, monkeypatch, tmp_path):
+    calls, explained_within, explain = [], [], ng.Cram.explain
+
+    def spy(name):
+        query = getattr(ng.Cram, name)
+
+        def search(game, position, **keywords):
+            calls.append((name.removeprefix("misere_"), keywords.get("threads"), keywords.get("checkpoint")))
+            if calls[-1][0] == failing:
+                raise ng.LimitError("too many", "positions")
+            return query(game, position, **keywords)
+
+        monkeypatch.setattr(ng.Cram, name, search)
+
+    def watched_explain(game, *arguments, **keywords):
+        explained_within.append(game.limits.positions)
+        return explain(game, *arguments, **keywords)
+
+    for name in ["outcome", "winning_move", "winning_moves", "grundy", "misere_grundy"]:
+        spy(name)
+    monkeypatch.setattr(ng.Cram, "explain", watched_explain)
+    path = str(tmp_path / "file")
+    done = invoke("solve", "cram", "3x6", "--threads", 1, "--checkpoint", path, *misere)
+    assert done.exit_code == (failing is not None)
+    assert len(set(calls)) == len(calls) > 0
+    assert {call[1:] for call in calls} == {(1, path)}
+    assert max(explained_within, default=0) < 5000
+    assert ("Outcome: N" in done.stdout) == (failing != "outcome")
+    assert failing or "So this is an N-position" in done.stdout
+
+
+def test_a_table_of_outcomes_shows_draws(tmp_path):
+    from matplotlib.image import imread
+
+    words = ["table", "a, b if b < 2 -> a - 1, b if a < 3; 3, b if a == 2; 2, b if a == 3", 4, 3, "--loopy"]
+    rows = [list(row) for row in ["PP-", "NN-", "DD-", "DD-"]]
+
+    def printed(*flags):
+        return invoke(*words, "--outcomes", *flags).stdout
+
+    assert [line.split() for line in printed().splitlines()] == json.loads(printed("--json"))["table"] == rows
+    assert printed("--format", "csv").split()[0:8:7] == ["a,b,outcome", "2,0,D"]
+    printed("-o", tmp_path / "t.npy", "--plot", tmp_path / "outcomes.png")
+    assert np.load(tmp_path / "t.npy").tolist() == rows
+    assert invoke(*words, "--of", "p", "--plot", tmp_path / "p.png").stdout.split() == list("110" + "0" * 9)
+    grey = [(imread(tmp_path / name)[..., :3] * 255).round() == 0xB0 for name in ("outcomes.png", "p.png")]
+    assert grey[0].all(axis=2).mean() > 0.05 > 0.01 > grey[1].all(axis=2).mean()

@@ -139,7 +139,7 @@ def test_the_command_line_takes_loopy():
     assert (found["outcome"], found["grundy"], found["drawing_moves"][0]["position"]) == ("D", {"exits": []}, 3)
     misere = run("solve", RULE, "2", "--misere")
     assert (misere.exit_code, "Drawing moves: 1" in misere.output) == (0, True)
-    assert run("table", RULE, "4", "--outcomes").output.split() == ["1", "0", "0", "0"]
+    assert run("table", RULE, "4", "--outcomes").output.split() == ["P", "N", "D", "D"]
     assert "pass --outcomes" in run("table", RULE, "4").output
     assert "this is a draw" in run("play", RULE, "2", input="3\nquit\n").output
     assert "is for a rule" in run("solve", "nim", "3").output

@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done, 1 a limit or a failure, 2 bad input, 130 interrupted."""
 
+import io
 import os
 import sys
 import warnings
@@ -9,6 +10,7 @@ import click
 
 import nimgames as ng
 from nimgames._cli import heaps, play, quotient, research, solve, table, theorems
+from nimgames._cli.solution import with_advice
 
 
 class _Commands(click.Group):
@@ -20,7 +22,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             _fail("interrupted", 130)
         except ng.LimitError as error:
-            _fail(f"{error.reason}. To raise the limit, pass --{error.limit}", 1)
+            _fail(with_advice(error), 1)
         except MemoryError:
             _fail("the system has no memory left", 1)
         except ImportError as error:
@@ -87,4 +89,9 @@ def main() -> None:
     # Python's guard against long numbers is for servers. Here they are the user's own.
     sys.set_int_max_str_digits(0)
     warnings.formatwarning = _warning_line
-    cli(prog_name="nimgames")
+    # A redirected stream may have an encoding, such as cp1252, that lacks the signs of mathematics.
+    for stream, errors in (sys.stdout, "backslashreplace"), (sys.stdin, "replace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+    # On Windows, click would take a code such as 0.[37] for a glob, and replace it with a file's name.
+    cli(prog_name="nimgames", windows_expand_args=False)

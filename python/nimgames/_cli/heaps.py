@@ -8,7 +8,7 @@ import click
 
 import nimgames as ng
 from nimgames._cli.arguments import COUNT, game_argument, json_flag, threads_option
-from nimgames._cli.output import FORMATS, check_stream, chosen_format, destination, write_sequence
+from nimgames._cli.output import FORMATS, check_stream, check_values, chosen_format, destination, write_sequence
 from nimgames._cli.pictures import plot_option, plotting
 from nimgames._spelling.games import heap_game, name_of
 
@@ -83,17 +83,20 @@ def sequence(
         raise click.UsageError(f"--first {first} leaves no heaps: -n is the end, and not how many to print")
     form = chosen_format(form, as_json, output)
     # Opened first, so that a bad path fails before the work and not after it.
-    with plotting(plot) as axes, destination(output) as stream:
+    with destination(output) as stream:
         check_stream(stream, form)
-        values = (
-            game.sequence(count)
-            if isinstance(game, ng.CoinTurning)
-            else heap_game(game).sequence(count, threads=threads)
-        )
+        # The picture is saved before anything is printed, as a closed pipe ends the command.
+        with plotting(plot) as axes:
+            values = (
+                game.sequence(count)
+                if isinstance(game, ng.CoinTurning)
+                else heap_game(game).sequence(count, threads=threads)
+            )
+            check_values(values, form)
+            if axes:
+                ng.plot.sequence(game, count, ax=axes)
+                if first:
+                    axes.set_xlim(first - 0.5, count - 0.5)
         # Whoever asks for a picture at a terminal does not want a million lines too.
         if not (plot and stream.isatty()):
             write_sequence(stream, values[first:], form, name_of(game), first)
-        if axes:
-            ng.plot.sequence(game, count, ax=axes)
-            if first:
-                axes.set_xlim(first - 0.5, count - 0.5)

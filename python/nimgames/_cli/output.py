@@ -35,11 +35,18 @@ def check_stream(stream: BinaryIO, form: str) -> None:
         raise click.UsageError("npy is binary: pass -o FILE, or redirect the output")
 
 
+def check_values(array: "NDArray[Any]", form: str) -> None:
+    """An array of Python's own integers holds their addresses, which mean nothing in a file."""
+    if form == "npy" and array.dtype.hasobject:
+        raise ValueError("npy cannot hold values from 2^63 on, and some of these are; pass --format csv, or --json")
+
+
 def write_npy(stream: BinaryIO, array: "NDArray[Any]") -> None:
+    """Writes an array that has passed `check_values`."""
     from numpy.lib import format as npy
 
     # np.save asks a stream for its position, which a pipe does not have.
-    npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(array))
+    npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(array) | {"fortran_order": False})
     for start in range(0, array.size, _PIECE):
         stream.write(array.reshape(-1)[start : start + _PIECE].tobytes())
 

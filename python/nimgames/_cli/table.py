@@ -8,14 +8,18 @@ import click
 
 import nimgames as ng
 from nimgames._cli.arguments import COUNT, change_options, game_argument, json_flag, loopy_flag, misere_flag
-from nimgames._cli.output import check_stream, chosen_format, destination, write_npy
+from nimgames._cli.output import check_stream, check_values, chosen_format, destination, write_npy
 from nimgames._cli.pictures import plot_option, plotting
+from nimgames._extras import require
 from nimgames._spelling.games import name_of
+from nimgames._table import read_axes
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
 _PIECE = 1 << 16
+_DRAW_GREY = "#b0b0b0"
 
 
 @click.command()
@@ -28,7 +32,7 @@ _PIECE = 1 << 16
     type=click.Choice(["grundy", "p", "remoteness"], case_sensitive=False),
     help="p is 1 at the P-positions and 0 elsewhere.  [default: grundy, or p with --block]",
 )
-@click.option("--outcomes", is_flag=True, help="The same as --of p.")
+@click.option("--outcomes", is_flag=True, help="The same as --of p, but with --loopy each cell is P, N or D.")
 @click.option("--block", type=COUNT, default=0, help="The opponent may forbid this many options before each move.")
 @change_options
 @click.option(
@@ -61,6 +65,8 @@ def table(
         raise click.UsageError(f"--{'block' if block else 'outcomes'} gives outcomes, so it needs --of p")
     if game._is_loopy() and of != "p":
         raise click.UsageError("where play can loop, values and remoteness need not be numbers; pass --outcomes")
+    if outcomes and game._is_loopy() and not block:
+        of = "outcome"
     is_sequence = len(sizes) == 1 and of == "grundy" and not misere
     if plot and not is_sequence and (len(sizes) != 2 or block or of == "remoteness"):
         raise click.UsageError(
@@ -68,20 +74,23 @@ def table(
         )
     form = chosen_format(form, as_json, output)
     # Opened first, so that a bad path fails before the work and not after it.
-    with plotting(plot) as axes, destination(output) as stream:
+    with destination(output) as stream:
         check_stream(stream, form)
-        try:
-            if of == "p":
-                cells = game.p_table(*sizes, misere=misere, block=block)
-            else:
-                cells = (game.table if of == "grundy" else game.remoteness_table)(*sizes, misere=misere)
-            if axes and is_sequence:
-                ng.plot.sequence(game, sizes[0], ax=axes)
-        except TypeError as error:
-            raise click.UsageError(f"the positions of this game are not heaps: {error}") from None
-        if axes and not is_sequence:
-            (ng.plot.p_positions if of == "p" else ng.plot.table)(game, sizes[0], sizes[1], misere=misere, ax=axes)
-        if axes and stream.isatty():
+        # The picture is saved before anything is printed, as a closed pipe ends the command.
+        with plotting(plot) as axes:
+            try:
+                cells = _cells(game, sizes, of, misere, block)
+                check_values(cells, form)
+                if axes and is_sequence:
+                    ng.plot.sequence(game, sizes[0], ax=axes)
+            except TypeError as error:
+                raise click.UsageError(f"the positions of this game are not heaps: {error}") from None
+            if axes and not is_sequence:
+                draw = ng.plot.table if of == "grundy" else ng.plot.p_positions
+                draw(game, sizes[0], sizes[1], misere=misere, ax=axes)
+            if axes and of == "outcome":
+                _shade_draws(axes, cells == "D")
+        if plot and stream.isatty():
             return
         if as_json:
             stream.write(json.dumps({"game": name_of(game), "of": of, "misere": misere})[:-1].encode() + b', "table": ')
@@ -94,6 +103,33 @@ def table(
             _write_csv(stream, cells, [*names, of])
         else:
             _write_grid(stream, cells)
+
+
+def _cells(game: ng.Game, sizes: tuple[int, ...], of: str, misere: bool, block: int) -> "NDArray[Any]":
+    import numpy as np
+
+    if of == "p":
+        return game.p_table(*sizes, misere=misere, block=block)
+    if of != "outcome":
+        return (game.table if of == "grundy" else game.remoteness_table)(*sizes, misere=misere)
+
+    def place(position: Any) -> int:
+        return "PND".index(game.outcome(position, misere=misere, progress=False).name)
+
+    # The place of a cell outside the domain is -1.
+    letters: NDArray[Any] = np.array([*"PND-"])[game._each_cell(place, read_axes(sizes, 8, game.limits), None)]
+    return letters
+
+
+def _shade_draws(axes: "Axes", is_draw: "NDArray[Any]") -> None:
+    import numpy as np
+
+    colors = require("matplotlib.colors", "notebook").ListedColormap([_DRAW_GREY])
+    view = {"xlim": axes.get_xlim(), "ylim": axes.get_ylim(), "aspect": axes.get_aspect()}
+    axes.imshow(np.ma.masked_equal(is_draw, False), colors, origin="lower", interpolation_stage="rgba", zorder=-1)
+    axes.set(**view)
+    axes.plot([], [], "s", color=_DRAW_GREY, label="D: a draw. P is blue, and N is blank")
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), frameon=False)
 
 
 def _write_nested(stream: BinaryIO, cells: "NDArray[Any]") -> None:
@@ -113,7 +149,8 @@ def _write_csv(stream: BinaryIO, cells: "NDArray[Any]", header: list[str]) -> No
     stream.write(f"{','.join(header)}\n".encode())
     for start in range(0, cells.size, _PIECE):
         indices = np.arange(start, min(cells.size, start + _PIECE))
-        np.savetxt(stream, np.column_stack([*np.unravel_index(indices, cells.shape), cells.flat[indices]]), "%d", ",")
+        rows = np.column_stack([*np.unravel_index(indices, cells.shape), cells.flat[indices]])
+        np.savetxt(stream, rows, "%s", ",")
 
 
 def _write_grid(stream: BinaryIO, cells: "NDArray[Any]") -> None:
@@ -122,8 +159,12 @@ def _write_grid(stream: BinaryIO, cells: "NDArray[Any]") -> None:
 
     if not cells.size:
         return
-    width = max(len(str(int(extreme))) for extreme in (cells.min(), cells.max()))
+    if cells.dtype.kind == "U":
+        cell_format = "%s"
+    else:
+        width = max(len(str(int(extreme))) for extreme in (cells.min(), cells.max()))
+        cell_format = f"%{width if cells.ndim > 1 else 1}d"
     planes = cells.reshape(-1, *cells.shape[-2:]) if cells.ndim > 1 else cells.reshape(1, -1, 1)
     for index, plane in enumerate(planes):
         stream.write(b"\n" if index else b"")
-        np.savetxt(stream, plane, f"%{width if cells.ndim > 1 else 1}d")
+        np.savetxt(stream, plane, cell_format)

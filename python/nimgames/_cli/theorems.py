@@ -39,25 +39,31 @@ def prove(
         raise click.UsageError(f"cannot write {output}: its folder does not exist")
     verdict = None if claim is None else game.prove(claim, misere=misere, heaps=heaps)
     theorem = game.theorem(misere=misere, heaps=heaps) if verdict is None else verdict.theorem
-    if as_json:
-        fields = {"game": name_of(game), "misere": misere, "proved": theorem is not None} | _fields(theorem)
-        if verdict is not None:
-            is_spent = isinstance(verdict.counterexample, ng.Passed)
-            position = verdict.counterexample.position if is_spent else verdict.counterexample
-            fields |= {"holds": verdict.holds, "counterexample": position, "outcome": verdict.outcome}
-            fields |= {"passed": True} if is_spent else {}
-        click.echo(json.dumps(fields))
-    elif theorem is not None:
-        click.echo(theorem)
-    else:
-        click.echo(
-            "No theorem was found within the limits. To look further, raise --work." if claim is None else verdict
-        )
+    # It is saved first, as printing can fail, and is printed even if saving does.
+    try:
+        if theorem is not None and output is not None:
+            with replacing(output) as stream:
+                stream.write(theorem._proved.to_text().encode())
+    finally:
+        click.echo(_as_json(game, misere, theorem, verdict) if as_json else _as_text(theorem, verdict))
     if theorem is None:
         raise click.exceptions.Exit(1)
-    if output is not None:
-        with replacing(output) as stream:
-            stream.write(theorem._proved.to_text().encode())
+
+
+def _as_text(theorem: ng.Theorem | None, verdict: ng.Verdict | None) -> str:
+    if theorem is None and verdict is None:
+        return "No theorem was found within the limits. To look further, raise --work."
+    return str(verdict if theorem is None else theorem)
+
+
+def _as_json(game: ng.Game, misere: bool, theorem: ng.Theorem | None, verdict: ng.Verdict | None) -> str:
+    fields = {"game": name_of(game), "misere": misere, "proved": theorem is not None} | _fields(theorem)
+    if verdict is not None:
+        is_spent = isinstance(verdict.counterexample, ng.Passed)
+        position = verdict.counterexample.position if is_spent else verdict.counterexample
+        fields |= {"holds": verdict.holds, "counterexample": position, "outcome": verdict.outcome}
+        fields |= {"passed": True} if is_spent else {}
+    return json.dumps(fields)
 
 
 @click.command()
