@@ -251,7 +251,7 @@ def test_what_is_unclear_or_damaged_is_refused(read, name, form, text, words):
     ],
 )
 def test_a_directed_graph_needs_a_flag(read, name, form, write):
-    text = write(nx.DiGraph([(0, 1), (1, 0), (2, 1)]))
+    text = write(nx.from_edgelist([(0, 1), (1, 0), (2, 1)], nx.DiGraph))
     with pytest.raises(ValueError, match="--undirected"):
         read(name, text, form)
     assert read(name, text, form, undirected=True) == of("0-1 1-2")
