@@ -3,7 +3,7 @@
 import collections
 import graphlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 
@@ -27,6 +27,7 @@ __all__ = ["graph", "histogram", "p_positions", "sequence", "table"]
 _MOST_DOTS, _COLUMNS, _ROWS = 20_000, 800, 400
 _MOST_POSITIONS = 150
 _MOST_BARS = 10**7
+_MOST_STRETCH, _MOST_SHARP_CELLS, _MOST_COPIED_CELLS = 3, 300, 2 * 10**6
 _MOST_NUMBERED, _MOST_DOTS_IN_LINE, _MOST_SQUARES_IN_LINE = 20, 70, 200
 _FILLS = {Outcome.P: "#f7c27f", Outcome.N: "#cfe0f5", Outcome.D: "#d0d0d0"}
 
@@ -168,6 +169,24 @@ def _edges(line: range) -> tuple[float, float]:
     return line[0] - line.step / 2, line[-1] + line.step / 2
 
 
+def _aspect(down: range, across: range) -> Literal["equal", "auto"]:
+    """One scale on both axes keeps slopes true, but would make a strip of a long table."""
+    shorter, longer = sorted(len(line) * abs(line.step) for line in (down, across))
+    return "equal" if longer <= _MOST_STRETCH * shorter else "auto"
+
+
+def _draw_cells(axes: "Axes", cells: Any, aspect: Literal["equal", "auto"], **style: Any) -> Any:
+    """Where several cells share a pixel, their colours are mixed, and not their values."""
+    if aspect == "auto":
+        # Mixing works in both directions, and would blur the few rows of a long table into each other.
+        if max(cells.shape) <= _MOST_SHARP_CELLS:
+            style["interpolation"] = "nearest"
+        else:
+            copies = min(_MOST_SHARP_CELLS // min(cells.shape), _MOST_COPIED_CELLS // cells.size)
+            cells = cells.repeat(max(copies, 1), axis=np.argmin(cells.shape))
+    return axes.imshow(cells, aspect=aspect, origin="lower", interpolation_stage="rgba", **style)
+
+
 def table(
     game: Game,
     rows: SupportsIndex | range,
@@ -188,10 +207,9 @@ def table(
     axes, down, across, others = _grid(game, rows, cols, rest, misere, ax)
     values = game.table(down, across, *others, misere=misere).reshape(len(down), len(across))
     colors, top = _blues().with_extremes(under=MARK), max(int(values.max()), 1) + 0.5
-    # The colours are mixed, and not the values, where several cells share a pixel.
     shown = np.ma.masked_less(values.astype(float), 0)
     extent = (*_edges(across), *_edges(down))
-    image = axes.imshow(shown, colors, vmin=0.5, vmax=top, origin="lower", extent=extent, interpolation_stage="rgba")
+    image = _draw_cells(axes, shown, _aspect(down, across), cmap=colors, vmin=0.5, vmax=top, extent=extent)
     label = f"{'misère ' * misere}Grundy value (0 is orange)"
     axes.figure.colorbar(image, ax=axes, label=label, extend="min", ticks=_whole_ticks())
     if max(values.shape) <= _MOST_NUMBERED and top < 1000:
@@ -211,7 +229,7 @@ def p_positions(
     misere: bool = False,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """The pairs of heaps that are P-positions: dots, or where those would overlap, their share of each small square.
+    """The pairs of heaps that are P-positions: dots, or where those would overlap, their share of each small block.
 
     The sizes and `rest` are as in `table`.
 
@@ -226,28 +244,28 @@ def p_positions(
     first, second = np.nonzero(is_p)
     size = min(6, 220 / max(is_p.shape))
     axes.plot(np.take(across, second), np.take(down, first), "o", color=PIECE, markersize=size, markeredgewidth=0)
-    axes.set(xlim=(min(across) - 1, max(across) + 1), ylim=(min(down) - 1, max(down) + 1), aspect="equal")
+    axes.set(xlim=(min(across) - 1, max(across) + 1), ylim=(min(down) - 1, max(down) + 1), aspect=_aspect(down, across))
     return axes
 
 
 def _draw_shares(axes: "Axes", is_p: Any, down: range, across: range) -> None:
-    """Counts in squares of one size, as sampling would draw stripes that are not there."""
-    side = -(-max(is_p.shape) // _MOST_SQUARES_IN_LINE)
-    starts = [np.arange(0, length, side) for length in is_p.shape]
-    counts = np.array([np.add.reduceat(is_p[row : row + side].sum(axis=0), starts[1]) for row in starts[0]])
+    """Counts in blocks of one size, as sampling would draw stripes that are not there. A long table keeps its rows."""
+    aspect, sides = _aspect(down, across), [-(-length // _MOST_SQUARES_IN_LINE) for length in is_p.shape]
+    if aspect == "equal":
+        sides = [max(sides)] * 2
+    starts = [np.arange(0, length, side) for length, side in zip(is_p.shape, sides, strict=True)]
+    counts = np.array([np.add.reduceat(is_p[row : row + sides[0]].sum(axis=0), starts[1]) for row in starts[0]])
     areas = np.outer(*(np.diff(start, append=length) for start, length in zip(starts, is_p.shape, strict=True)))
-    # The last squares may be cut short, so they reach past the edge, and are cut off there.
+    # The last blocks may be cut short, so they reach past the edge, and are cut off there.
     padded = [
         range(line.start, line.start + len(start) * side * line.step, line.step)
-        for line, start in zip((down, across), starts, strict=True)
+        for line, start, side in zip((down, across), starts, sides, strict=True)
     ]
     shares, extent = np.ma.masked_equal(counts / areas, 0), (*_edges(padded[1]), *_edges(padded[0]))
-    image = axes.imshow(
-        shares, _blues("#86b1e8"), vmin=0, vmax=1, origin="lower", extent=extent, interpolation_stage="rgba"
-    )
+    image = _draw_cells(axes, shares, aspect, cmap=_blues("#86b1e8"), vmin=0, vmax=1, extent=extent)
     axes.set(xlim=_edges(across), ylim=_edges(down))
-    if side > 1:
-        axes.figure.colorbar(image, ax=axes, label=f"share of P-positions in a square of {side} by {side}")
+    if max(sides) > 1:
+        axes.figure.colorbar(image, ax=axes, label=f"share of P-positions in a block of {sides[0]} by {sides[1]}")
 
 
 def graph(game: Game, position: Any, *, misere: bool = False, ax: "Axes | None" = None) -> "Axes":
