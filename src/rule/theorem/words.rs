@@ -124,9 +124,12 @@ impl fmt::Display for Theorem {
             let own = transitions.iter().filter(|transition| transition.0 == state);
             let column = |digits: &[u8]| digits.iter().map(|digit| format!("{digit:x}")).collect::<String>();
             let listed: Vec<String> = own.map(|(_, digits, next)| format!("{} -> {next}", column(digits))).collect();
-            if accepts || !listed.is_empty() {
-                write!(f, "\n  state {state}{}: {}", if accepts { ", accepts" } else { "" }, listed.join(", "))?;
-            }
+            let listed = match (listed.is_empty(), accepts) {
+                (false, _) => listed.join(", "),
+                (true, true) => "no column is listed".to_string(),
+                (true, false) => "accepts nothing more; every column that is not listed leads here".to_string(),
+            };
+            write!(f, "\n  state {state}{}: {listed}", if accepts { ", accepts" } else { "" })?;
         }
         Ok(())
     }
