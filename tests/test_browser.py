@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import nimgames as ng
+from test_graph_pictures import BUSHES
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore"),
@@ -35,11 +36,13 @@ def failing(n):
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    """A notebook whose first cell is a picture from elsewhere, which is not trusted."""
+    """A notebook whose first and last cells have output from elsewhere, which is not trusted."""
     folder = tmp_path_factory.mktemp("lab")
     picture = ng.Nim().show([3, 4, 5])
     output = nbformat.v4.new_output("display_data", {"text/html": picture._repr_html_()})
     cells = [nbformat.v4.new_code_cell("", outputs=[output]), nbformat.v4.new_code_cell("")]
+    theorem = nbformat.v4.new_output("display_data", {"text/html": ng.FibonacciNim().theorem()._repr_html_()})
+    cells.append(nbformat.v4.new_code_cell("", outputs=[theorem]))
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "game.ipynb")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -129,6 +132,14 @@ def test_a_picture_shows_in_a_notebook_whether_it_is_trusted_or_not(page):
     # One picture's style sheet must not uncover the text of the other.
     expect(untrusted.locator("img")).to_be_visible()
     assert untrusted.inner_text().strip() == ""
+
+
+def test_a_theorem_has_its_diagram_in_a_notebook_that_is_not_trusted(page):
+    output = page.locator(".jp-Cell").nth(2).locator(".jp-OutputArea-output")
+    expect(output.locator("img")).to_be_visible()
+    assert output.locator("img").evaluate("(image) => image.naturalWidth") > 200
+    assert output.locator("svg").count() == 0
+    assert output.inner_text().partition("is not listed.")[2].split()[:2] == ["state", "accepts"]
 
 
 def test_a_game_is_won_by_clicks(page):
@@ -263,3 +274,41 @@ def test_doubled_edges_can_be_cut_and_vertices_have_their_numbers(page):
         board.click(edge)
         expect(board.button("play")).to_be_enabled()
         board.press("clear")
+
+
+# For each edge, the places on the screen at which the pointer would meet it and nothing else.
+EXPOSED = """(paths) => paths.map((path) => {
+    const places = [];
+    for (let along = 0; along < path.getTotalLength() && places.length < 10; along += 2) {
+        const { x, y } = path.getPointAtLength(along).matrixTransform(path.getScreenCTM());
+        const met = document.elementsFromPoint(x, y).filter((element) => element instanceof SVGGeometryElement);
+        if (met.length == 1 && met[0] == path) places.push([x, y]);
+    }
+    return places;
+})"""
+
+
+def test_the_pointer_can_reach_every_edge_of_a_bush(page):
+    other = page.context.browser.new_page(viewport={"width": 1000, "height": 8000})
+    for edges in BUSHES:
+        other.set_content(ng.Hackenbush().show(edges))
+        places = other.locator("path[data-pick]").evaluate_all(EXPOSED)
+        assert [len(each) >= 6 for each in places] == [True] * len(edges)
+    other.close()
+
+
+def test_each_of_four_loops_is_cut_with_the_mouse(page):
+    board = Board(page, "ng.Hackenbush(), [(0, 1), (1, 1), (1, 2), (1, 1), (2, 1), (1, 1), (1, 1)]")
+    board.element.scroll_into_view_if_needed()
+    for edge in range(7):
+        place = board.piece(edge).evaluate_all(EXPOSED)[0][-1]
+        board.change(lambda place=place: page.mouse.click(*place))
+        expect(board.piece(edge)).to_have_attribute("stroke-width", "7")
+        expect(board.button("play")).to_be_enabled()
+        board.press("clear")
+
+
+def test_the_poison_says_why_it_stays(page):
+    board = Board(page, "ng.Chomp(), [3, 3]")
+    board.change(board.piece("0:0").click)
+    expect(board.element.get_by_role("status")).to_contain_text("poisoned, so it cannot be taken")

@@ -1,6 +1,7 @@
 """Pictures, HTML, plots, and matches without a browser."""
 
 import itertools
+import math
 import pickle
 import random
 import re
@@ -34,7 +35,7 @@ def test_the_winning_moves_are_marked():
     assert marked(ng.Nim().show([1, 2, 3])) == set()
     assert marked(ng.Nim().show([1, 1, 3], misere=True)) == {"2:1", "2:2"}
     assert marked(ng.Kayles().show(5)) == {"0:2"}
-    assert marked(ng.Chomp().show([3, 3, 3])) == {"1:1"}
+    assert marked(ng.Chomp().show([3, 3, 3])) == {"1:1", "1:2", "2:1", "2:2"}
     assert marked(ng.Cram().show([[1, 1, 1, 1]])) == {"0:1", "0:2"}
     assert marked(ng.Hackenbush().show([(1, 2), (0, 1), (0, 3)])) == {"0"}
     assert marked(ng.NodeKayles().show({"a": ["b"], "b": ["c"]})) == {"1"}
@@ -86,7 +87,8 @@ def test_no_clicks_lead_to_a_dead_end(game, rules, positions):
     for name in chance.choices(names, k=12) if names and match.steps else ():
         match.click(name)
         assert match.offered()
-        assert not match.selected or match.chosen in match.rules.picks(match.state, match.selected)
+        if step := match.selected:
+            assert match.chosen in [*match.rules.picks(match.state, step), *match.rules.implied(match.state, step)]
 
 
 def test_the_computer_thinks_for_a_bounded_time(monkeypatch):
@@ -319,3 +321,28 @@ def test_a_large_plot_keeps_the_share_of_p_positions():
     assert dots.tolist() == [[3, 0], [2, 1], [1, 2], [0, 3]]
     numbers = [text.get_text() for text in ng.plot.table(ng.Nim(), 2, 2, rest=[4], ax=Figure().subplots()).texts]
     assert numbers == ["4", "5", "5", "4"]
+
+
+@pytest.mark.parametrize("plot", [ng.plot.table, ng.plot.p_positions])
+@pytest.mark.parametrize("sizes", [(3, 200), (200, 3), (3, 60), (2, 1000), (range(0, 500, 50), 10)])
+def test_a_long_table_fills_its_axes(plot, sizes):
+    from matplotlib.figure import Figure
+
+    axes = plot(ng.Nim(), *sizes, ax=Figure().subplots())
+    axes.figure.draw_without_rendering()
+    assert min(axes.get_window_extent().size) > 300
+    assert plot(ng.Nim(), 30, 40, ax=Figure().subplots()).get_aspect() == 1
+
+
+@pytest.mark.parametrize("plot", [ng.plot.table, ng.plot.p_positions])
+@pytest.mark.parametrize("columns", [200, 2000])
+def test_the_rows_of_a_long_table_do_not_blur(plot, columns):
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    canvas = FigureCanvasAgg(Figure())
+    axes = plot(ng.Rule("a, b -> a - 1, b"), 3, columns, ax=canvas.figure.subplots())
+    canvas.draw()
+    places = axes.transData.transform([(columns / 2, row) for row in (0, 0.45, 0.55, 1)]).astype(int)
+    colors = [tuple(canvas.buffer_rgba()[-y, x, part] for part in range(3)) for x, y in places.tolist()]
+    assert [math.dist(*pair) < 3 for pair in itertools.pairwise(colors)] == [True, False, True]

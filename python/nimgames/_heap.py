@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from nimgames import _table
 from nimgames._catalogue import CatalogueGame
+from nimgames._deadline import OutOfTime, stoppable, time_limit
 from nimgames._fingerprint import fingerprint
 from nimgames._integers import WORD_MAX, integer, thread_count
 from nimgames._own import call_text, read_name
@@ -155,7 +156,10 @@ class HeapGame(CatalogueGame, shape=Shape.HEAPS):
         # Of the game and not of the position, so that a click means the same all game.
         @functools.cache
         def can_split() -> bool:
-            return any(len(option) > 1 for heap in range(MOST_IN_ROW + 1) for option in self.options(heap))
+            with contextlib.suppress(OutOfTime), time_limit(1):
+                return any(len(option) > 1 for heap in range(MOST_IN_ROW + 1) for option in self.options(heap))
+            # The user's function is slow. Counters that are clicked one by one can make any move.
+            return True
 
         return Heaps(can_split)
 
@@ -184,7 +188,7 @@ class _MovesGame(HeapGame):
             raise TypeError(f"the moves must be a function of a heap, not {type(f).__name__}")
         self._moves, self._given_name = f, read_name(name)
         # The solver holds the function weakly, which not every callable allows.
-        self._held = functools.partial(f)
+        self._held = stoppable(f)
         self._play_by("from-moves", self._held, str(self))
 
     def _identify_rules(self) -> None:

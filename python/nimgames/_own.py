@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from nimgames._deadline import stoppable
 from nimgames._errors import LimitError
 from nimgames._integers import show
 from nimgames._limits import Limits
@@ -45,8 +46,8 @@ class Rules:
         as_whole: Callable[[Any], Hashable] | None = None,
         least_reach: Callable[[Any], int] = lambda position: 0,
     ) -> None:
-        self.options = options
-        self.canonical = canonical
+        self.options = stoppable(options)
+        self.canonical = None if canonical is None else stoppable(canonical)
         self.as_whole = as_whole
         self.least_reach = least_reach
         self.numbers: dict[Hashable, int] = {}

@@ -42,7 +42,7 @@ class ShowingGame(ListingGame):
     def _drawing(self) -> "Drawing":
         from nimgames._display.picture import drawing_of
 
-        return drawing_of(self._position_shape)
+        return drawing_of(self._position_shape, rule[1] if (rule := self._rule()) else ())
 
     def _verdict(self, position: Any, misere: bool, progress: Progress) -> tuple[str, list[Move]]:
         """A picture's caption, and the winning moves: one more than it marks, if there are that many."""

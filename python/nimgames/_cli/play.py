@@ -51,7 +51,7 @@ def play(
         game.limits = ng.Limits(**limits)
         start = game._normal_position(parse_position(game, words) if words else starting_position(game))
         match = Match(Impartial(game, misere), start, not second)
-    click.echo(f"{match.rules.title} {_HELP}")
+    click.echo(f"{match.rules.heading} {_HELP}")
     while match.steps:
         board = [match.rules.drawing.text(match.state), *match.rules.facts(match.state)]
         shown = [*match.news, *board, *_listing(match, _LISTED)]
@@ -69,7 +69,7 @@ def play(
             match.play(step)
         else:
             match.news = [f"{answer[:40]!r} is not a legal move. {_HELP}"]
-    click.echo("\n".join(["", *match.news]))
+    click.echo("\n".join(["", *match.news[:-1], *match.rules.facts(match.state), match.news[-1]]))
 
 
 def _listing(match: "Match", most: int) -> list[str]:

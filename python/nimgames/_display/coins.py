@@ -3,10 +3,9 @@
 from typing import Any
 
 from nimgames._display.pieces import MOST_IN_ROW, MOST_ROWS, Drawing, Picks
-from nimgames._display.svg import Canvas
+from nimgames._display.svg import PALE, Canvas
 
 _STEP = 30
-_TAILS = "#c4c8cf"
 
 
 def _place(coin: Any) -> tuple[int, int]:
@@ -33,7 +32,7 @@ class Coins(Drawing):
                 canvas.text(20, y, row, "end")
             for column in range(min(columns, MOST_IN_ROW)):
                 x, is_head = left + _STEP * column, (row, column) in heads
-                canvas.disc(x, y, 12, _name((row, column)), "" if is_head else _TAILS)
+                canvas.disc(x, y, 12, _name((row, column)), "" if is_head else PALE)
                 canvas.text(x, y, "H" if is_head else "T", "middle", "#000")
         if hidden := sum(row >= MOST_ROWS or column >= MOST_IN_ROW for row, column in heads):
             canvas.text(0, canvas.height + 12, f"and {hidden} more head{'s' * (hidden > 1)} beyond these coins")

@@ -17,7 +17,6 @@ _LISTED, _LINE, _MOST_LINES = 4, 100, 5
 _DRAWINGS: dict[Shape | None, Callable[[], Drawing]] = {
     Shape.HEAPS: Heaps,
     Shape.TWO_HEAPS: Heaps,
-    Shape.NUMBERS: Numbers,
     Shape.STEPS: Stairs,
     Shape.ROWS: functools.partial(Chocolate, False),
     Shape.BOARD: Board,
@@ -29,9 +28,9 @@ _DRAWINGS: dict[Shape | None, Callable[[], Drawing]] = {
 }
 
 
-def drawing_of(shape: Shape | None) -> Drawing:
-    """A position of any other shape is shown as text."""
-    return _DRAWINGS.get(shape, Drawing)()
+def drawing_of(shape: Shape | None, names: Sequence[str] = ()) -> Drawing:
+    """A position of any other shape is shown as text. `names` are those of a rule's numbers."""
+    return Numbers(names) if shape is Shape.NUMBERS else _DRAWINGS.get(shape, Drawing)()
 
 
 def draw(drawing: Drawing, position: Any, misere: bool, verdict: str, moves: Sequence[Move], most: int) -> str:

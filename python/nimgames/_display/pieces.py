@@ -1,20 +1,25 @@
 """Draws positions that are made of counters, squares and stacks, and says which pieces a move takes."""
 
-from collections.abc import Callable
+import itertools
+import operator
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from nimgames._display.svg import RED, Canvas, colors_of
+from nimgames._display.svg import RED, Canvas, colors_of, shortened, text_width
 from nimgames._integers import show
 
 Picks = frozenset[str]
 
 MOST_ROWS, MOST_IN_ROW = 24, 36
 _STEP, _CELL = 22, 30
-_MOST_COINS, _MOST_TILES = 10, 16
+_MOST_COINS, _MOST_TILES, _LONGEST_NAME = 10, 16, 24
 
 
 class Drawing:
     """For any position: its text."""
+
+    # What a player must know to read the picture or the text.
+    legend = ""
 
     def draw(self, canvas: Canvas, position: Any) -> None:
         canvas.text(0, 8, show(position))
@@ -26,6 +31,14 @@ class Drawing:
     def taken(self, before: Any, after: Any) -> list[Picks]:
         """The pieces that a move is about, in each of the ways to point at it."""
         return []
+
+    def implied(self, before: Any, after: Any) -> list[Picks]:
+        """Further ways to point at a move, which count where no move is about just those pieces."""
+        return []
+
+    def refusal(self, name: str) -> str | None:
+        """Why no move takes a piece, if the picture knows."""
+        return None
 
     def clicked(self, position: Any, name: str, chosen: Picks) -> Picks:
         """What is chosen after a click on a piece."""
@@ -48,15 +61,21 @@ class Heaps(Drawing):
         self._can_split = can_split
 
     def draw(self, canvas: Canvas, position: Any) -> None:
+        self._draw_rows(canvas, position, ())
+
+    def _draw_rows(self, canvas: Canvas, position: Any, titles: Sequence[str]) -> None:
+        left = max(map(text_width, titles), default=0)
         for row, heap in enumerate(position[:MOST_ROWS]):
             y = 10 + (_STEP + 4) * row
+            if titles:
+                canvas.text(left, y, titles[row], "end")
             if heap > MOST_IN_ROW:
-                canvas.box(29, y - 9, 320, 18, f"{row}:all")
-                canvas.text(37, y, show(heap), fill="#000", most=40)
+                canvas.box(left + 29, y - 9, 320, 18, f"{row}:all")
+                canvas.text(left + 37, y, show(heap), fill="#000", most=40)
                 continue
-            canvas.text(20, y, heap, "end")
+            canvas.text(left + 20, y, heap, "end")
             for column in range(heap):
-                canvas.disc(38 + _STEP * column, y, 9, f"{row}:{column}")
+                canvas.disc(left + 38 + _STEP * column, y, 9, f"{row}:{column}")
         _say_more(canvas, len(position), "heaps")
 
     def taken(self, before: Any, after: Any) -> list[Picks]:
@@ -79,6 +98,21 @@ class Heaps(Drawing):
             return [_names(row, range(parts[0]))]
         return [_names(row, range(first, first + count)) for first in (parts[0], sum(parts[1:]))]
 
+    def implied(self, before: Any, after: Any) -> list[Picks]:
+        """The parts of a split may lie in any order. If it takes nothing, any of them stands for it."""
+        if len(after) <= len(before):
+            return []
+        row = next(row for row, heap in enumerate(before) if heap != after[row])
+        if before[row] > MOST_IN_ROW:
+            return []
+        parts = after[row : row + 1 + len(after) - len(before)]
+        if not (count := before[row] - sum(parts)):
+            return [_names(row, end) for part in parts for end in (range(part), range(before[row] - part, before[row]))]
+        firsts = {0}
+        for part in parts:
+            firsts |= {first + part for first in firsts}
+        return [_names(row, range(first, first + count)) for first in firsts - {0, sum(parts)}]
+
     def clicked(self, position: Any, name: str, chosen: Picks) -> Picks:
         row, _, column = name.partition(":")
         if not column.isdigit() or self._can_split():
@@ -89,14 +123,30 @@ class Heaps(Drawing):
 
 
 class Numbers(Heaps):
-    """A rule's position, as heaps. It may be one bare number, and a move that adds to a heap has no pieces."""
+    """A rule's position, as heaps with names. It may be one bare number. A move is about the counters that go."""
+
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._titles = [f"{shortened(name, _LONGEST_NAME)} =" for name in names[:MOST_ROWS]]
+        self.legend = f"A position is {', '.join(names)}." if len(names) > 1 else ""
 
     def draw(self, canvas: Canvas, position: Any) -> None:
-        super().draw(canvas, _as_heaps(position))
+        self._draw_rows(canvas, _as_heaps(position), self._titles)
 
     def taken(self, before: Any, after: Any) -> list[Picks]:
         before, after = _as_heaps(before), _as_heaps(after)
-        return [] if any(new > old for old, new in zip(before, after, strict=True)) else super().taken(before, after)
+        left = tuple(map(min, before, after))
+        return [] if left == before else super().taken(before, left)
+
+    def implied(self, before: Any, after: Any) -> list[Picks]:
+        """Some of the rows may settle the others, as the heap of Fibonacci Nim settles the most for the next move."""
+        picks = next(iter(self.taken(before, after)), frozenset())
+        rows: dict[int, Picks] = {}
+        for name in picks:
+            row = int(name.partition(":")[0])
+            rows[row] = rows.get(row, frozenset()) | {name}
+        each = [rows[row] for row in sorted(rows)]
+        return [*each, *itertools.accumulate(each, operator.or_)] if len(each) > 1 else []
 
     def clicked(self, position: Any, name: str, chosen: Picks) -> Picks:
         return super().clicked(_as_heaps(position), name, chosen)
@@ -166,23 +216,39 @@ class Board(Drawing):
 
 
 class Chocolate(Drawing):
+    """A square stands for its whole bite: all to its right and below."""
+
     def __init__(self, poisoned: bool) -> None:
         self.poisoned = poisoned
+        self.legend = "The corner is poisoned, so it cannot be taken: play ends when only that is left." * poisoned
 
     def draw(self, canvas: Canvas, position: Any) -> None:
         for row, length in enumerate(position[:MOST_ROWS]):
             for column in range(min(length, MOST_IN_ROW)):
-                canvas.box(_CELL * column, _CELL * row, _CELL - 3, _CELL - 3, f"{row}:{column}")
+                fill = RED if self.poisoned and row == column == 0 else ""
+                canvas.box(_CELL * column, _CELL * row, _CELL - 3, _CELL - 3, f"{row}:{column}", fill)
             if length > MOST_IN_ROW:
                 canvas.text(_CELL * MOST_IN_ROW + 4, _CELL * row + 13, f"and {length - MOST_IN_ROW} more")
         if self.poisoned:
-            canvas.box(0, 0, _CELL - 3, _CELL - 3, usual=RED)
             canvas.text(13.5, 13.5, "✕", "middle", "#fff")
         _say_more(canvas, len(position), "rows")
 
     def taken(self, before: Any, after: Any) -> list[Picks]:
         row = next(row for row, length in enumerate(before) if row >= len(after) or after[row] != length)
-        return [frozenset({f"{row}:{after[row] if row < len(after) else 0}"})]
+        return [_bite(before, row, after[row] if row < len(after) else 0)]
+
+    def refusal(self, name: str) -> str | None:
+        return self.legend if self.poisoned and name == "0:0" else None
+
+    def clicked(self, position: Any, name: str, chosen: Picks) -> Picks:
+        bite = _bite(position, *map(int, name.split(":")))
+        return frozenset() if bite == chosen else bite
+
+
+def _bite(lengths: Sequence[int], top: int, left: int) -> Picks:
+    """The squares of it that are drawn."""
+    rows = range(top, min(len(lengths), MOST_ROWS))
+    return frozenset().union(*(_names(row, range(left, min(lengths[row], MOST_IN_ROW))) for row in rows))
 
 
 class Stacks(Drawing):

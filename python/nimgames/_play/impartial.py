@@ -1,11 +1,11 @@
 """An impartial game, as a match needs it."""
 
 import random
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from nimgames import _core
+from nimgames._deadline import OutOfTime, time_limit
 from nimgames._display.pieces import Picks
 from nimgames._display.words import brief_move
 from nimgames._errors import LimitError
@@ -13,10 +13,6 @@ from nimgames._game import Game
 from nimgames._play.rules import LOST, WON, Rules, Step
 
 _THINKING_SECONDS = 3
-
-
-class _OutOfTime(BaseException):
-    """Like an interrupt, it leaves the game with what it has found, so the next search goes on from there."""
 
 
 def _step(words: str, before: Any, after: Any) -> Step:
@@ -57,25 +53,23 @@ class Impartial(Rules):
     def picks(self, state: Any, step: Step) -> list[Picks]:
         return self.drawing.taken(state, step.after)
 
+    def implied(self, state: Any, step: Step) -> list[Picks]:
+        return self.drawing.implied(state, step.after)
+
     def seat(self, state: Any, played: int) -> int:
         return played % 2
 
-    def best(self, state: Any) -> tuple[Step, str]:
-        deadline = time.monotonic() + _THINKING_SECONDS
-
-        def watch_the_clock(_done: int, _total: int | None) -> None:
-            if time.monotonic() > deadline:
-                raise _OutOfTime
-
+    def best(self, state: Any, steps: Sequence[Step]) -> tuple[Step, str]:
         try:
-            if move := self.game.winning_move(state, misere=self.misere, progress=watch_the_clock):
-                return _step(str(move), state, move.position), "This wins with best play."
-            if draws := self.game.drawing_moves(state, misere=self.misere, progress=watch_the_clock):
-                move = random.choice(draws)
-                return _step(str(move), state, move.position), "With best play this is a draw, and never ends."
-        except (LimitError, _OutOfTime):
-            return random.choice(self.steps(state)), "The position is too large to solve quickly, so this is a guess."
-        return random.choice(self.steps(state)), "No move wins against best play."
+            with time_limit(_THINKING_SECONDS) as deadline:
+                if move := self.game.winning_move(state, misere=self.misere, progress=deadline.check):
+                    return _step(str(move), state, move.position), "This wins with best play."
+                if draws := self.game.drawing_moves(state, misere=self.misere, progress=deadline.check):
+                    move = random.choice(draws)
+                    return _step(str(move), state, move.position), "With best play this is a draw, and never ends."
+        except (LimitError, OutOfTime):
+            return random.choice(steps), "The position is too large to solve quickly, so this is a guess."
+        return random.choice(steps), "No move wins against best play."
 
     def result(self, state: Any, played: int) -> str:
         is_stuck = self.seat(state, played) == self.user_seat

@@ -1,13 +1,21 @@
 """One match against the computer, for the notebook and the terminal alike."""
 
+import collections
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from nimgames._display.pieces import Picks
 from nimgames._play.rules import Rules, Step
 
 _MOST_NEWS = 24
+
+
+class _Places(NamedTuple):
+    """Where in a match's steps the moves are that some pieces stand for."""
+
+    direct: list[int]
+    implied: list[int]
 
 
 class Match:
@@ -40,6 +48,7 @@ class Match:
 
     def restart(self, user_starts: bool) -> None:
         with self._all_or_nothing():
+            self._start = self.rules.start_again(self._start)
             self._begin(user_starts)
 
     def play(self, step: Step) -> None:
@@ -80,7 +89,7 @@ class Match:
         self.chosen: Picks = frozenset()
         self.selected: Step | None = None
         self._is_clicked = False
-        self._by_picks: dict[Picks, list[int]] | None = None
+        self._by_picks: dict[Picks, _Places] | None = None
 
     def _make(self, step: Step, remark: str) -> None:
         mover = self.rules.name(self.rules.seat(self.state, self._played))
@@ -92,7 +101,7 @@ class Match:
     def _answer(self) -> None:
         while self.steps and not self.is_users_turn:
             self.on_wait()
-            self._make(*self.rules.best(self.state))
+            self._make(*self.rules.best(self.state, self.steps))
         self.news = [*self.news, "Your move." if self.steps else self.rules.result(self.state, self._played)]
 
     def select(self, step: Step | None) -> None:
@@ -101,22 +110,30 @@ class Match:
 
     def hint(self) -> None:
         if self.steps:
-            step, remark = self.rules.best(self.state)
+            step, remark = self.rules.best(self.state, self.steps)
             self.select(step)
             self.news = [f"Hint: {step.words}. {remark}"]
 
-    def _pointed_at(self) -> dict[Picks, list[int]]:
-        """For some pieces, the places in `steps` of the moves that they stand for."""
+    def _pointed_at(self) -> dict[Picks, _Places]:
         if self._by_picks is None:
-            found: dict[Picks, list[int]] = {}
+            found: dict[Picks, _Places] = collections.defaultdict(lambda: _Places([], []))
             for place, step in enumerate(self.steps):
                 for picks in set(self.rules.picks(self.state, step)):
-                    found.setdefault(picks, []).append(place)
-            self._by_picks = found
+                    found[picks].direct.append(place)
+                for picks in set(self.rules.implied(self.state, step)):
+                    found[picks].implied.append(place)
+            self._by_picks = dict(found)
         return self._by_picks
 
+    def _meant(self, chosen: Picks) -> list[int]:
+        """The places of the moves that just these pieces stand for."""
+        places = self._pointed_at().get(chosen) if chosen else None
+        return places.direct or places.implied if places else []
+
     def _fitting(self, chosen: Picks) -> list[int]:
-        return sorted(set().union(*(places for picks, places in self._pointed_at().items() if picks >= chosen)))
+        """Those moves, and then the ones that more clicks could lead to."""
+        larger = (places.direct + places.implied for picks, places in self._pointed_at().items() if picks >= chosen)
+        return list(dict.fromkeys([*self._meant(chosen), *sorted(set().union(*larger))]))
 
     def offered(self) -> Sequence[int]:
         """The places in `steps` of the moves that the clicked pieces could belong to, or else of all."""
@@ -133,10 +150,10 @@ class Match:
         if chosen and not self._fitting(chosen):
             chosen = self.rules.drawing.clicked(self.state, name, frozenset())
             if not self._fitting(chosen):
-                self.news = [self.rules.refusal]
+                self.news = [self.rules.drawing.refusal(name) or self.rules.refusal]
                 return
             remark = "No move takes those pieces together, so only the last is chosen. "
-        places = self._pointed_at().get(chosen, []) if chosen else []
+        places = self._meant(chosen)
         self.chosen, self._is_clicked = chosen, True
         self.selected = self.steps[places[0]] if len(places) == 1 else None
         if self.selected or not chosen:

@@ -37,12 +37,24 @@ class Rules(abc.ABC):
         """Who is to move after so many moves."""
 
     @abc.abstractmethod
-    def best(self, state: Any) -> tuple[Step, str]:
-        """A step, and what there is to say about it."""
+    def best(self, state: Any, steps: Sequence[Step]) -> tuple[Step, str]:
+        """One of the steps, and what there is to say about it."""
 
     @abc.abstractmethod
     def result(self, state: Any, played: int) -> str:
         """Why the game has ended, and who has won."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} {self.drawing.legend}".rstrip()
+
+    def implied(self, state: Any, step: Step) -> list[Picks]:
+        """Further ways to point at a step, which count where no step is about just those pieces."""
+        return []
+
+    def start_again(self, last_start: Any) -> Any:
+        """Where a new game starts."""
+        return last_start
 
     def name(self, seat: int) -> str:
         return "You" if seat == self.user_seat else "The computer"

@@ -38,7 +38,7 @@ class _TableRules(Rules):
     def seat(self, state: State, played: int) -> int:
         return (state.player - self._first) % len(state.scores)
 
-    def best(self, state: State) -> tuple[Step, str]:
+    def best(self, state: State, steps: Sequence[Step]) -> tuple[Step, str]:
         move, is_exact = state._choose(_THINKING_SECONDS, None, None)
         remark = "This is best play." if is_exact else "The game is not solved from here, so this is an estimate."
         return self._step(state, move), remark
@@ -60,7 +60,7 @@ class _TableRules(Rules):
     def _does(self, player: int, you_do: str, it_does: str) -> str:
         return f"{self._name_of(player)} {you_do if player == self._user() else it_does}"
 
-    def _scores(self, scores: Sequence[int], what: str) -> str:
+    def _scores(self, scores: Sequence[object], what: str) -> str:
         players = [self._player(self.user_seat + step) for step in range(self._count)]
         return f"{what}: {', '.join(f'{self._name_of(player).lower()} {scores[player]}' for player in players)}."
 
@@ -150,6 +150,21 @@ class _CardRules(_TableRules):
             else "Straw: whoever takes the load past 50 scores nothing, the others score their hands, and 100 wins."
         )
 
+    def _is_user_out(self, state: State) -> bool:
+        return isinstance(state, Lobo77) and state.scores[self._user()] < 0
+
+    def steps(self, state: State) -> list[Step]:
+        """The match ends for a user who is out, though the computers could play on."""
+        return [] if self._is_user_out(state) else super().steps(state)
+
+    def start_again(self, last_start: Lobo77 | Straw) -> State:
+        return last_start._dealt_anew()
+
+    def result(self, state: State, played: int) -> str:
+        if state.is_over:
+            return super().result(state, played)
+        return "You are out, and so you lose."
+
     def _words(self, move: Any) -> str:
         return f"play {' '.join(map(str, move)) if isinstance(move, tuple) else move}"
 
@@ -159,13 +174,15 @@ class _CardRules(_TableRules):
 
     def facts(self, state: Lobo77 | Straw) -> list[str]:
         if isinstance(state, Straw):
-            return [self._scores(state.scores, "Points"), f"The load is {state.total}."]
-        owed = " After an x2, two cards are to be played." if state.owed == 2 else ""
-        return [self._scores(state.scores, "Chips"), f"The total is {state.total}.{owed}"]
+            score, total = self._scores(state.scores, "Points"), f"The load is {state.total}."
+        else:
+            score = self._scores([chips if chips >= 0 else "out" for chips in state.scores], "Chips")
+            total = f"The total is {state.total}.{' After an x2, two cards are to be played.' * (state.owed == 2)}"
+        return [score] if state.is_over or self._is_user_out(state) else [score, total]
 
     def events(self, state: Lobo77 | Straw, step: Step) -> list[str]:
         changes = [after - before for before, after in zip(state.scores, step.after.scores, strict=True)]
-        new_round = [] if step.after.is_over else ["A new round is dealt."]
+        new_round = [] if step.after.is_over or self._is_user_out(step.after) else ["A new round is dealt."]
         if isinstance(state, Straw):
             others = (player for player in range(self._count) if player != state.player)
             is_dealt_anew = any(state.hands[player] != step.after.hands[player] for player in others)
@@ -184,5 +201,5 @@ class _CardRules(_TableRules):
 
     def _why_over(self, state: Lobo77 | Straw) -> str:
         if isinstance(state, Straw):
-            return f"The highest score wins once it reaches 100. {self._scores(state.scores, 'Points')}"
+            return "The highest score wins once it reaches 100."
         return "Only one player is left."

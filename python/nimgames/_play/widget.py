@@ -17,7 +17,9 @@ function render({ model, el }) {
   el.addEventListener("keydown", (event) => event.stopPropagation());
   const paint = () => {
     const focused = el.contains(document.activeElement) && document.activeElement.dataset.control;
+    const scrolled = el.querySelector(".nimgames-board")?.scrollLeft ?? 0;
     el.innerHTML = model.get("html");
+    el.querySelector(".nimgames-board").scrollLeft = scrolled;
     if (focused) el.querySelector(`[data-control=${focused}]`)?.focus({ preventScroll: true });
   };
   const send = (message) => model.send({ ...message, turn: el.firstElementChild.dataset.turn });
@@ -37,6 +39,7 @@ _STYLE = """
 .nimgames { color: var(--jp-content-font-color1, inherit); font-family: sans-serif; }
 .nimgames [data-pick] { cursor: pointer; }
 .nimgames [data-pick]:hover { opacity: 0.7; }
+.nimgames-board { overflow-x: auto; }
 .nimgames p { margin: 6px 0; }
 .nimgames button, .nimgames select {
   margin: 2px 6px 2px 0; padding: 3px 8px; max-width: 100%; font: inherit; color: inherit;
@@ -54,6 +57,8 @@ class Board(anywidget.AnyWidget):
     def __init__(self, match: Match) -> None:
         super().__init__()
         self._match, self._page = match, 0
+        # The turn that `_pointer_to_list` last looked at, and what it found.
+        self._pointer: tuple[int, list[str]] = (-1, [])
         match.on_wait = self._paint
         self.on_msg(self._receive)
         self._paint()
@@ -95,8 +100,8 @@ class Board(anywidget.AnyWidget):
         match, canvas = self._match, Canvas([self._match.chosen])
         is_thinking = is_thinking or (bool(match.steps) and not match.is_users_turn)
         match.rules.drawing.draw(canvas, match.state)
-        lines = [*(match.rules.facts(match.state) if match.steps else ()), *match.news]
-        lines += ["The computer is thinking…"] * is_thinking
+        lines = [*match.rules.facts(match.state), *match.news]
+        lines += ["The computer is thinking…"] if is_thinking else self._pointer_to_list(canvas.pieces)
         buttons = [
             ("hint", "Hint", bool(match.steps)),
             ("undo", "Undo", match.can_undo),
@@ -106,10 +111,21 @@ class Board(anywidget.AnyWidget):
         controls = "".join(_button(action, label, is_on and not is_thinking) for action, label, is_on in buttons)
         self.html = (
             f'<div class="nimgames" data-turn="{"" if is_thinking else match.turn}">'
-            f"<p>{escape(match.rules.title, 200)}</p>{canvas.svg('the position')}"
+            f"<p>{escape(match.rules.heading, _MOST_CHARACTERS)}</p>"
+            f'<div class="nimgames-board">{canvas.svg("the position")}</div>'
             f'<div role="status">{"".join(f"<p>{escape(line, _MOST_CHARACTERS)}</p>" for line in lines)}</div>'
             f"<div>{self._moves() if match.steps and not is_thinking else ''}</div><div>{controls}</div></div>"
         )
+
+    def _pointer_to_list(self, drawn: set[str]) -> list[str]:
+        """A line, if clicks cannot make every move. Of a long list, a page's worth is looked at, evenly spread."""
+        match = self._match
+        if self._pointer[0] != match.turn:
+            sample = match.steps[:: 1 + len(match.steps) // _MOST_LISTED]
+            shown = [any(picks and picks <= drawn for picks in match.rules.picks(match.state, step)) for step in sample]
+            which = "Some moves" if drawn else "The moves"
+            self._pointer = match.turn, [f"{which} have no pieces to click: choose from the list."] * (not all(shown))
+        return self._pointer[1]
 
     def _moves(self) -> str:
         """One page of the list, and the button that plays the selection."""

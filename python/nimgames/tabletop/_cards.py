@@ -1,7 +1,8 @@
 """Lobo 77 and Straw."""
 
 import dataclasses
-from typing import Any, Self, SupportsIndex
+import random
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from nimgames._core import TableState
 from nimgames._errors import RulesError
@@ -14,6 +15,9 @@ _STRAW_DECK = tuple(TableState.straw_deck())
 
 @dataclasses.dataclass(frozen=True)
 class _CardState(State):
+    # The fields that are rules, and stay from one deal to the next.
+    _OPTIONS: ClassVar[tuple[str, ...]]
+
     hands: Any
     pile: Any
     _: dataclasses.KW_ONLY
@@ -27,6 +31,16 @@ class _CardState(State):
         self._set(hands=hands, pile=items(self.pile, "the pile"), played=(), seed=read_seed(self.seed))
         self._set(total=small(self.total, "the total", _LEAST), player=small(self.player, "the player"))
         flag(self.reversed, "reversed")
+
+    @classmethod
+    def deal(cls, seed: SupportsIndex | None = None, *, players: SupportsIndex = 2, **options: Any) -> Self:
+        raise NotImplementedError
+
+    def _dealt_anew(self) -> Self:
+        """Another game with the same players, first player and rules. This one's seed decides the cards."""
+        options = {name: getattr(self, name) for name in self._OPTIONS}
+        dealt = self.deal(random.Random(self.seed).getrandbits(64), players=len(self.hands), **options)
+        return dataclasses.replace(dealt, player=self.player)
 
     def _keep(self, native: TableState) -> None:
         table = native.fields()[0]
@@ -57,6 +71,8 @@ class Lobo77(_CardState):
     (3, 3, 3)
     """
 
+    _OPTIONS = ("repeat_costs", "negative_costs", "reverse_replays")
+
     chips: Any = None
     owed: int = 0
     repeat_costs: bool = True
@@ -65,7 +81,7 @@ class Lobo77(_CardState):
 
     def __post_init__(self) -> None:
         self._read_table()
-        for name in ("repeat_costs", "negative_costs", "reverse_replays"):
+        for name in self._OPTIONS:
             flag(getattr(self, name), name)
         chips = items([3] * len(self.hands) if self.chips is None else self.chips, "the chips")
         self._set(chips=tuple(small(count, "a count of chips", -1) for count in chips), owed=small(self.owed, "owed"))
@@ -99,6 +115,8 @@ class Straw(_CardState):
     >>> len(ng.tabletop.Straw.deal(seed=1, players=6).pile)
     40
     """
+
+    _OPTIONS = ("deck", "straw_weight", "negative_loads", "ties_end")
 
     points: Any = None
     last: tuple[int, bool] = (0, False)
