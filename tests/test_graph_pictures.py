@@ -12,10 +12,7 @@ import pytest
 
 import nimgames as ng
 from nimgames._display.automata import diagram
-from nimgames._display.graphs import Bush
-from nimgames._display.picture import draw_question
-from nimgames._play.impartial import Impartial
-from nimgames._play.match import Match
+from test_display import clicked
 
 
 def random_bush(seed):
@@ -98,17 +95,18 @@ def test_every_edge_of_a_bush_can_be_seen_and_cut(edges):
         assert (heights.max() < 1, heights.max() > -2) == (True, 0 in edges[index])
         rest = edges[:index] + edges[index + 1 :]
         standing = nx.node_connected_component(nx.MultiGraph([(0, 0), *rest]), 0)
-        match = Match(Impartial(game, False), edges, True)
-        match.click(path.get("data-pick"))
+        match = clicked(game, edges, path.get("data-pick"))
         assert match.selected.after == tuple(edge for edge in rest if edge[0] in standing)
 
 
 def test_a_bush_has_any_ground_and_the_users_names():
+    game = ng.Hackenbush(ground="soil")
     edges = (("soil", 0), (0, (1, 2)), ((1, 2), "<b>&"), (None, "soil"), ("soil", "soil"), (0, frozenset()))
-    picture = draw_question(Bush("soil"), edges)
+    picture = game.show(edges, answer=False)
     assert {text.text for text in drawn(picture, "text")} == {"soil", "0", "(1, 2)", "<b>&", "None", "frozenset()"}
-    assert Bush("soil").taken(edges, edges[3:5]) == [{"0"}]
-    assert Bush("soil").taken(edges[:3], ()) == [{"0"}]
+    assert clicked(game, edges, "0").selected.after == edges[3:5]
+    assert clicked(game, edges[:3], "0").selected.after == ()
+    assert "&lt;b&gt;&amp;" in ng.play(game, edges).html
 
 
 GRAPHS = [nx.complete_graph(9), nx.circulant_graph(20, [1, 2, 3]), nx.grid_2d_graph(3, 4), nx.petersen_graph()]

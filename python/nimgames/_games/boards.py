@@ -104,6 +104,11 @@ class Hackenbush(SearchedGame, name="hackenbush", shape=Shape.EDGES):
         """
         return self._ground
 
+    def _drawing(self) -> "Drawing":
+        from nimgames._display.graphs import Bush
+
+        return Bush(self._ground)
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({'' if self._ground == 0 else f'ground={show(self._ground)}'})"
 
