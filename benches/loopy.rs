@@ -1,4 +1,5 @@
-//! Times the outcome of a game with cycles beside listing its moves, on graphs of a million and of ten million moves.
+//! Times the outcome of a drawn position, which needs the whole graph, beside listing its moves. The graphs have a
+//! million and ten million moves.
 
 use std::hint::black_box;
 use std::ops::ControlFlow::Continue;
@@ -7,7 +8,7 @@ use std::time::Instant;
 use foldhash::HashSet;
 use nimgames::{Control, ImpartialGame, Options, Result, Solver};
 
-/// Each of so many positions has ten moves, which lead anywhere, but one in 64 has none.
+/// Each of so many positions has ten moves, which lead anywhere, but one in 64 has none. The start is a draw.
 struct Scattered(u64);
 
 impl ImpartialGame for Scattered {

@@ -74,6 +74,7 @@ pub mod tabletop;
 #[cfg(test)]
 mod testing;
 mod vector;
+mod verdicts;
 
 pub use compose::{Compound, CompoundMove, EndingAt, GameSum, SumMove, SumPart, Summand, Whole, WithPass};
 pub use explain::{Explain, Explanation};
@@ -85,5 +86,5 @@ pub use nimber::{Natural, Nimber, mex, moore_sum, nim_product, nim_sum};
 pub use num_bigint::BigUint;
 pub use rule::{Rule, Theorem, Verdict};
 pub use run::{Control, Error, Limit, Limits, Progress, Result};
-pub use solve::{LoopyQueries, LoopyValue, Move, PackedGame, Solver, check_shortcuts};
+pub use solve::{LoopyQueries, LoopyValue, Move, Packed, PackedGame, Solver, check_shortcuts};
 pub use vector::simd_backend;

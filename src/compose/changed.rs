@@ -1,7 +1,7 @@
 //! Changes to the rules of any game. Each acts on a whole sum, so it is built on [`Whole`].
 
 use super::Whole;
-use crate::explain::Explain;
+use crate::explain::{Explain, words};
 use crate::game::{CacheInfo, Counted, ImpartialGame, Internals, Options, own_internals};
 use crate::run::{Control, Result};
 
@@ -75,7 +75,23 @@ impl<G: ImpartialGame> Internals<(Vec<G::Position>, bool), Option<(usize, G::Mov
     }
 }
 
-impl<G: ImpartialGame> Explain for WithPass<G> {}
+impl<G: ImpartialGame> Explain for WithPass<G> {
+    fn describe(&self, position: &Self::Position, label: &Self::Move, leaves: &[Self::Position]) -> String {
+        let left = words::list(leaves.iter().map(|after| self.name(after)));
+        if label.is_some() { format!("move from {} to {left}", self.name(position)) } else { "pass".into() }
+    }
+}
+
+/// Says whether play has ended at a sum. No other crate can name this, so there it is a function.
+pub trait Ending<P> {
+    fn has_ended(&self, sum: &[P], control: &Control) -> Result<bool>;
+}
+
+impl<P, F: Fn(&[P]) -> bool> Ending<P> for F {
+    fn has_ended(&self, sum: &[P], _: &Control) -> Result<bool> {
+        Ok(self(sum))
+    }
+}
 
 /// A game with no move where a condition holds. A position is a whole sum, which the condition sees as it is.
 ///
@@ -92,16 +108,22 @@ pub struct EndingAt<G, F>(Whole<G>, F);
 impl<G: ImpartialGame, F: Fn(&[G::Position]) -> bool> EndingAt<G, F> {
     /// This game, ending where `has_ended` is true.
     pub fn new(game: G, has_ended: F) -> Self {
-        Self(Whole(game), has_ended)
+        Self::of(game, has_ended)
     }
 }
 
-impl<G: ImpartialGame, F: Fn(&[G::Position]) -> bool> ImpartialGame for EndingAt<G, F> {
+impl<G, F> EndingAt<G, F> {
+    pub(crate) fn of(game: G, ending: F) -> Self {
+        Self(Whole(game), ending)
+    }
+}
+
+impl<G: ImpartialGame, F: Ending<G::Position>> ImpartialGame for EndingAt<G, F> {
     type Position = Vec<G::Position>;
     type Move = (usize, G::Move);
 
     fn options(&self, sum: &Self::Position, out: &mut Options<'_, Self::Position, Self::Move>) -> Result<()> {
-        if self.1(sum) { Ok(()) } else { self.0.options(sum, out) }
+        if self.1.has_ended(sum, out.control())? { Ok(()) } else { self.0.options(sum, out) }
     }
 
     fn name(&self, sum: &Self::Position) -> String {
@@ -121,4 +143,4 @@ impl<G: ImpartialGame, F: Fn(&[G::Position]) -> bool> ImpartialGame for EndingAt
     }
 }
 
-impl<G: ImpartialGame, F: Fn(&[G::Position]) -> bool> Explain for EndingAt<G, F> {}
+impl<G: ImpartialGame, F: Ending<G::Position>> Explain for EndingAt<G, F> {}

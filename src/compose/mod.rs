@@ -7,6 +7,8 @@ mod part;
 mod sum;
 mod whole;
 
+#[cfg(feature = "python")]
+pub(crate) use changed::Ending;
 pub use changed::{EndingAt, WithPass};
 pub use compound::{Compound, CompoundMove};
 pub use part::{SumMove, SumPart, Summand};

@@ -5,7 +5,6 @@ mod internals;
 mod options;
 mod plain;
 mod tables;
-mod verdicts;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -13,7 +12,9 @@ use std::hash::Hash;
 use num_bigint::BigUint;
 
 use crate::nimber::Nimber;
+pub use crate::run::CacheInfo;
 use crate::run::{Control, Result};
+pub use crate::verdicts::{Outcome, Play, Tameness};
 pub(crate) use forward::forward_game;
 pub(crate) use internals::{
     Counted, FoundRule, FoundSubject, Internals, MisereRule, Private, has_move, memo_key, own_internals,
@@ -22,7 +23,6 @@ pub use options::Options;
 pub(crate) use options::{MoveCount, too_many};
 pub use plain::Plain;
 pub(crate) use tables::{FillsTables, Tabulation};
-pub use verdicts::{CacheInfo, Outcome, Play, Tameness};
 
 /// The rules of a game in which both players have the same moves and play always ends.
 ///

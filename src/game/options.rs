@@ -111,7 +111,7 @@ impl<'a, P, M> Options<'a, P, M> {
     pub(crate) fn count_announced(
         control: &Control,
         count: u64,
-        list: impl FnOnce(&mut Options<'_, P, M>) -> Result<()>,
+        list: &dyn Fn(&mut Options<'_, P, M>) -> Result<()>,
     ) -> Result<u64> {
         let mut counted = MoveCount::of_list(count, false);
         let _ = Self::visit_from(control, &mut counted, list, |_, _| Ok(ControlFlow::Break(())))?;

@@ -1,6 +1,7 @@
 //! For games that can fill a whole table faster than one value at a time.
 
 use super::Play;
+use crate::nimber::Nimber;
 use crate::run::{Control, Result};
 
 pub(crate) trait FillsTables {
@@ -20,4 +21,20 @@ pub enum Tabulation {
     Remoteness(Play),
     /// Outcomes in normal play, where this many options may be forbidden before each move.
     Blocking(usize),
+}
+
+impl Tabulation {
+    /// For the log.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Value(_) => "the value",
+            Self::Outcome(_) | Self::Blocking(_) => "the outcome",
+            Self::Remoteness(_) => "the remoteness",
+        }
+    }
+
+    /// What a table of values or of outcomes has for a position with this value.
+    pub(crate) fn of_value(self, value: Nimber) -> Nimber {
+        if matches!(self, Self::Value(_)) { value } else { u64::from(!value.is_zero()).into() }
+    }
 }

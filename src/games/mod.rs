@@ -13,7 +13,6 @@ mod grid;
 mod hackenbush;
 mod lasker;
 mod moore;
-pub(crate) mod named_rules;
 mod nim;
 mod node_kayles;
 mod octal;

@@ -14,16 +14,28 @@ use super::{HeapGame, HeapOptions, Period, end_of, explain_as_heaps, owned_bytes
 use crate::game::{CacheInfo, Counted, FoundRule, ImpartialGame, Internals, Play, Tameness, own_internals};
 use crate::misere::{Generators, Hunt, Quotient, Unfinished};
 use crate::nimber::Nimber;
-use crate::run::{Control, Result, Store};
+use crate::run::{Control, Footprint, Result, Store};
 
-/// An alias, so that what is derived does not ask the same of the work.
-type StoredSequence<R> = Store<Sequence<<R as Recurrence>::Work>>;
+/// The values so far. As a type of its own, it keeps what is derived from asking the same of the work.
+struct Computed<R: Recurrence>(Sequence<R::Work>);
+
+impl<R: Recurrence> Default for Computed<R> {
+    fn default() -> Self {
+        Self(Sequence::default())
+    }
+}
+
+impl<R: Recurrence> Footprint for Computed<R> {
+    fn cache_info(&self) -> CacheInfo {
+        CacheInfo::new(self.0.values.len(), self.0.values.bytes() + R::bytes(&self.0.work))
+    }
+}
 
 /// Rules, and the values that they have given so far.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Tabulated<R: HeapRules> {
     pub rules: R,
-    sequence: StoredSequence<R>,
+    sequence: Store<Computed<R>>,
     hunt: Store<Hunt>,
     outcome_period: Store<Option<Period>>,
 }
@@ -33,28 +45,20 @@ impl<R: HeapRules> Tabulated<R> {
         Self { rules, sequence: Store::default(), hunt: Store::default(), outcome_period: Store::default() }
     }
 
-    fn bytes(sequence: &Sequence<R::Work>) -> usize {
-        sequence.values.bytes() + R::bytes(&sequence.work)
-    }
-
-    fn with_sequence<T>(&self, control: &Control, work: impl FnOnce(&mut Sequence<R::Work>) -> T) -> T {
-        control.ledger.account(&mut *self.sequence.lock(), |sequence| Self::bytes(sequence) as u64, work)
-    }
-
     /// The sequence, with this heap available.
-    fn reaching(&self, heap: &BigUint, control: &Control) -> Result<MutexGuard<'_, Sequence<R::Work>>> {
+    fn reaching(&self, heap: &BigUint, control: &Control) -> Result<MutexGuard<'_, Computed<R>>> {
         loop {
-            if let Some(sequence) = Some(self.sequence.lock()).filter(|sequence| sequence.has(heap)) {
+            if let Some(sequence) = Some(self.sequence.lock()).filter(|sequence| sequence.0.has(heap)) {
                 return Ok(sequence);
             }
-            self.with_sequence(control, |sequence| sequence.reach(&self.rules, heap, control))?;
+            self.sequence.open(control).0.reach(&self.rules, heap, control)?;
         }
     }
 
     fn with_hunt<T>(&self, control: &Control, work: impl FnOnce(&mut Hunt, &dyn Generators) -> T) -> T {
         let options = |heap: &BigUint, out: &mut HeapOptions<'_>| self.rules.options(heap, out);
         let generators = HeapGenerators { options, most_taken: self.rules.octal_length() };
-        control.ledger.account(&mut *self.hunt.lock(), |hunt| hunt.cache_info().memory, |hunt| work(hunt, &generators))
+        work(&mut self.hunt.open(control), &generators)
     }
 }
 
@@ -67,7 +71,7 @@ impl<R: HeapRules> ImpartialGame for Tabulated<R> {
     }
 
     fn known_grundy(&self, heap: &BigUint, control: &Control) -> Result<Option<Nimber>> {
-        Ok(Some(self.reaching(heap, control)?.worth(heap).into()))
+        Ok(Some(self.reaching(heap, control)?.0.worth(heap).into()))
     }
 
     /// In a subtraction game, every heap of value 0 that has a move has one to value 1 (Ferguson).
@@ -78,7 +82,7 @@ impl<R: HeapRules> ImpartialGame for Tabulated<R> {
 
     fn moves_to_value(&self, heap: &BigUint, value: &Nimber, play: Play, out: &mut HeapOptions<'_>) -> Result<bool> {
         let sequence = self.reaching(heap, out.control())?;
-        self.rules.moves_worth(&sequence, heap, &play.nim_heap_worth(value), out).map(|()| true)
+        self.rules.moves_worth(&sequence.0, heap, &play.nim_heap_worth(value), out).map(|()| true)
     }
 
     fn owned_bytes(&self, heap: &BigUint) -> usize {
@@ -87,8 +91,7 @@ impl<R: HeapRules> ImpartialGame for Tabulated<R> {
 
     fn cache_info(&self) -> CacheInfo {
         let of_hunt = self.hunt.lock().cache_info();
-        let sequence = self.sequence.lock();
-        CacheInfo::new(sequence.values.len(), Self::bytes(&sequence)) + of_hunt
+        self.sequence.lock().cache_info() + of_hunt
     }
 
     fn clear_cache(&self) {
@@ -117,18 +120,17 @@ impl<R: HeapRules> Internals<BigUint, ()> for Tabulated<R> {
 
 impl<R: HeapRules> HeapGame for Tabulated<R> {
     fn prepare_values(&self, count: u64, control: &Control) -> Result<()> {
-        self.with_sequence(control, |sequence| sequence.cover(&self.rules, count, control))
+        self.sequence.open(control).0.cover(&self.rules, count, control)
     }
 
     fn write_values(&self, start: u64, out: &mut [u64], control: &Control) -> Result<()> {
-        self.with_sequence(control, |sequence| {
-            sequence.cover(&self.rules, end_of(start, out)?, control)?;
-            sequence.copy_to(start, out)
-        })
+        let sequence = &mut self.sequence.open(control).0;
+        sequence.cover(&self.rules, end_of(start, out)?, control)?;
+        sequence.copy_to(start, out)
     }
 
     fn period(&self, max_heaps: Option<u64>, control: &Control) -> Result<Option<Period>> {
-        self.with_sequence(control, |sequence| sequence.hunt(&self.rules, max_heaps, control))
+        self.sequence.open(control).0.hunt(&self.rules, max_heaps, control)
     }
 
     /// The outcomes of a subtraction game follow from one another, so they need no period of the values.
@@ -136,7 +138,7 @@ impl<R: HeapRules> HeapGame for Tabulated<R> {
         if let Some(found) = *self.outcome_period.lock() {
             return Ok(Some(found));
         }
-        let has_period = self.sequence.lock().period.is_some();
+        let has_period = self.sequence.lock().0.period.is_some();
         let found = match self.rules.amounts().filter(|_| !has_period) {
             Some(amounts) => Sequence::default().hunt(&SubtractionOutcomes(amounts), max_heaps, control)?,
             None => {
@@ -164,7 +166,7 @@ impl<R: HeapRules> HeapGame for Tabulated<R> {
 }
 
 explain_as_heaps!([R: HeapRules] Tabulated<R>, |game| {
-    let Period { preperiod, period, saltus, .. } = game.sequence.lock().period?;
+    let Period { preperiod, period, saltus, .. } = game.sequence.lock().0.period?;
     let saltus = if saltus == 0 { String::new() } else { format!(" and saltus {saltus}") };
     let name = &game.rules;
     Some(format!("In {name}, the Grundy values of heaps are proved to have period {period}{saltus} from heap {preperiod} on."))

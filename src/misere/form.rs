@@ -6,8 +6,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use hashbrown::HashTable;
 
-use crate::game::Outcome;
+use super::algebra::simplified;
+use super::arena::Arena;
 use crate::run::{Control, Result};
+use crate::verdicts::Outcome;
 
 /// The simplest game that is equal to a position in misère play, beside any other game.
 ///
@@ -63,28 +65,15 @@ impl Drop for Node {
 
 impl MisereForm {
     /// The form of the game that has these options.
-    ///
-    /// By Conway's rule, it is a simpler form H if its options are those of H and others that can move to H. If H has
-    /// no move, the game must also be one that the player to move wins.
     pub fn new(options: impl IntoIterator<Item = Self>) -> Self {
         let mut options: Vec<Self> = options.into_iter().collect();
         options.sort_unstable_by(Self::order);
         options.dedup();
         let is_p = !options.is_empty() && !options.iter().any(|option| option.0.is_p);
-        let reverses_to = |simpler: &&Self| {
-            let moves_to_it = |other: &Self| other.options().binary_search_by(|its| its.order(simpler)).is_ok();
-            // All the options are compared last, or a Nim heap would take time with the cube of its size.
-            options.split_at_checked(simpler.options().len()).is_some_and(|(shared, others)| {
-                shared.last() == simpler.options().last()
-                    && others.iter().all(moves_to_it)
-                    && shared == simpler.options()
-                    && (simpler.birthday() > 0 || !is_p)
-            })
-        };
-        match options.last().and_then(|latest| latest.options().iter().find(reverses_to)) {
-            Some(simpler) => simpler.clone(),
-            None => Self::intern(options, is_p),
-        }
+        let candidates = options.last().into_iter().flat_map(|latest| latest.options().iter().cloned());
+        let has_option = |form: &Self, option: &Self| form.options().binary_search_by(|its| its.order(option)).is_ok();
+        let simpler = simplified(&options, candidates, |form| form.options().len(), has_option, || !is_p);
+        simpler.unwrap_or_else(|| Self::intern(options, is_p))
     }
 
     fn intern(mut options: Vec<Self>, is_p: bool) -> Self {
@@ -154,7 +143,7 @@ impl MisereForm {
     ///
     /// [`Error::Limit`](crate::Error::Limit) if it passes them, or the error of the observer.
     pub fn add(&self, other: &Self, control: &Control) -> Result<Self> {
-        super::Adder::default().add(self, other, 0, control, &mut 0)
+        Arena::default().add(self, other, 0, control, &mut 0)
     }
 
     /// About the memory that this form takes, apart from the forms that it refers to.

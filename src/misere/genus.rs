@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::MisereForm;
-use crate::game::{CacheInfo, Tameness};
 use crate::nimber::{Nimber, mex};
+use crate::run::CacheInfo;
 use crate::run::{Control, Memo, Result, reserve_entry};
+use crate::verdicts::Tameness;
 
 /// A game's Grundy value, and its misère Grundy values beside no, one, two and more Nim heaps of 2.
 ///

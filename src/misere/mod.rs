@@ -1,13 +1,15 @@
 //! Misère theory for any game: canonical forms, the genus and quotients.
 
-mod adder;
+mod algebra;
+mod arena;
 mod form;
 mod genus;
 mod notation;
 mod quotient;
 mod structure;
 
-pub(crate) use adder::Adder;
+pub(crate) use algebra::{Form, FormList, Forms};
+pub(crate) use arena::Arena;
 pub use form::MisereForm;
 pub(crate) use genus::Genera;
 pub use genus::{Genus, GenusKind};

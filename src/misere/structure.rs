@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Adder, MisereForm};
+use super::{Arena, MisereForm};
 use crate::nimber::mex;
 use crate::run::{Control, Memo, Result, reserve_entry};
 
@@ -114,7 +114,7 @@ impl MisereForm {
 struct Subtraction {
     known: HashMap<[MisereForm; 2], Option<MisereForm>>,
     owned_bytes: usize,
-    adder: Adder,
+    arena: Arena,
     spent: u64,
 }
 
@@ -145,8 +145,8 @@ impl Subtraction {
             };
             self.owned_bytes += candidate.bytes();
             let sum =
-                self.adder.add(&candidate, part, self.known.bytes() + self.owned_bytes, control, &mut self.spent)?;
-            reserve_entry(&mut self.known, self.owned_bytes + self.adder.cache_info().memory as usize, control)?;
+                self.arena.add(&candidate, part, self.known.bytes() + self.owned_bytes, control, &mut self.spent)?;
+            reserve_entry(&mut self.known, self.owned_bytes + self.arena.bytes(), control)?;
             let found = (sum == *whole).then_some(candidate);
             self.known.insert(pair, found);
         }

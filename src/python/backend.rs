@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::heaps::HeapBinding;
 use super::loopy::DrawQueries;
+use super::own::{OwnBinding, OwnGame};
 use super::queries::{Binding, Queries, TableQueries};
 use super::rules::{RuleBinding, RulePositions};
 use super::shapes::coins::Heads;
@@ -26,6 +27,9 @@ pub(super) struct Backend {
     pub tables: Option<Arc<dyn TableQueries>>,
     pub rule: Option<Arc<RuleBinding>>,
     pub coins: Option<Arc<CoinBinding>>,
+    pub own: Option<Arc<OwnBinding>>,
+    /// For a game that is no rule: the rule that it is on so many heaps, if there is one.
+    pub as_rule: Box<dyn Fn(usize) -> Option<Rule> + Send + Sync>,
     /// For a game with cycles. These answer in place of the other queries.
     pub loopy: Option<Arc<dyn DrawQueries>>,
     /// Whether any of the rules are Python code. Taking the interpreter back for each position would be the main cost.
@@ -42,6 +46,8 @@ impl Backend {
             tables: None,
             rule: None,
             coins: None,
+            own: None,
+            as_rule: Box::new(|_| None),
             loopy: None,
             runs_python: false,
             turns: Turns::default(),
@@ -57,6 +63,12 @@ impl Backend {
         Self { loopy: is_loopy.then(|| binding.clone() as _), ..Self::with_queries(binding) }
     }
 
+    pub fn of_own(game: OwnGame, is_loopy: bool) -> Self {
+        let binding = Arc::new(Binding::new(game.clone(), game));
+        let (own, loopy) = (Some(binding.clone()), is_loopy.then(|| binding.clone() as _));
+        Self { own, loopy, ..Self::with_queries(binding) }.running_python()
+    }
+
     pub fn of_coins(game: CoinTurning) -> Self {
         let binding = Arc::new(Binding::new(game, Heads));
         Self { coins: Some(binding.clone()), ..Self::with_queries(binding) }
@@ -69,8 +81,9 @@ impl Backend {
 
     pub fn of_heaps(family: Family) -> Self {
         let shape = HeapSum { has_formula: family.has_formula() };
-        let binding = Arc::new(Binding::new(family, shape));
+        let binding = Arc::new(Binding::new(family.clone(), shape));
         Self { heaps: Some(binding.clone()), ..Self::with_queries(binding) }
+            .with_rule(move |heaps| family.as_rule(heaps))
     }
 
     pub fn of_rule(rule: Rule) -> Self {
@@ -104,6 +117,10 @@ impl Backend {
             _ => Self::maybe_loopy(sum, terms, is_loopy),
         };
         Ok(Self { runs_python: games.iter().any(|game| game.runs_python), ..backend })
+    }
+
+    pub fn with_rule(self, as_rule: impl Fn(usize) -> Option<Rule> + Send + Sync + 'static) -> Self {
+        Self { as_rule: Box::new(as_rule), ..self }
     }
 
     pub fn running_python(self) -> Self {

@@ -10,6 +10,7 @@ use pyo3::types::PyBool;
 use super::errors::{carry, warn};
 use super::fork::Working;
 use super::integers::wrong_type;
+use super::logging::follow_level;
 use super::package::package;
 use crate::{Control, Error, Limits, Play, Progress, Result};
 
@@ -52,41 +53,53 @@ impl<'a, 'py> Call<'a, 'py> {
     }
 
     /// Runs `work` without the interpreter, under a control that watches for Ctrl-C and reports progress in `unit`.
-    pub fn detached<S: Send, T: Send>(
+    pub fn detached<T: Send>(
         &self,
-        subject: &mut S,
-        control: fn(&mut S) -> &mut Control,
         unit: &'static str,
-        work: impl FnOnce(&mut S) -> Result<T> + Send,
+        work: impl FnOnce(&Control) -> Result<T> + Send,
     ) -> PyResult<T> {
+        let (mut control, mut work, mut answer) = (Control::default(), Some(work), None);
+        let watcher = self.watch(&mut control, unit)?;
+        let (control, slot) = (&mut control, &mut answer);
+        self.release(watcher, &mut move || {
+            work.take().map_or(Ok(()), |work| work(control).map(|found| *slot = Some(found)))
+        })?;
+        Ok(answer.expect("the work has run"))
+    }
+
+    /// The first half of that: it gives a control this call's limits and observer.
+    pub fn watch(&self, control: &mut Control, unit: &'static str) -> PyResult<Arc<Watcher>> {
+        follow_level(self.py)?;
         let progress = self.progress.map(|progress| progress.clone().unbind());
         let watcher = Arc::new(Watcher { progress, unit, reporter: OnceLock::new() });
-        let observer = Arc::clone(&watcher);
-        control(subject).limits = self.limits;
-        control(subject).threads = self.threads;
-        control(subject).warner = Some(warn);
-        let runs_python = self.runs_python;
-        control(subject).observe(move |progress| {
+        let (observer, runs_python) = (Arc::clone(&watcher), self.runs_python);
+        (control.limits, control.threads) = (self.limits, self.threads);
+        control.warner = Some(warn);
+        control.observe(move |progress| {
             let look = || {
                 Python::try_attach(|py| observer.look(py, progress).map_err(carry)).unwrap_or(Err(Error::Interrupted))
             };
             if runs_python { look() } else { Working::pausing(look) }
         });
-        let result = match runs_python {
-            true => work(subject),
+        Ok(watcher)
+    }
+
+    /// The second half: it runs the work, and closes the progress bar.
+    pub fn release(&self, watcher: Arc<Watcher>, work: &mut (dyn FnMut() -> Result<()> + Send)) -> PyResult<()> {
+        let result = match self.runs_python {
+            true => work(),
             false => self.py.detach(|| {
                 let _working = Working::begin();
-                work(subject)
+                work()
             }),
         };
-        control(subject).stop_observing();
         let closed = watcher.reporter.get().map(|reporter| reporter.call_method0(self.py, "close")).transpose();
-        let value = result?;
-        closed.map(|_| value)
+        result?;
+        closed.map(drop)
     }
 }
 
-struct Watcher {
+pub(super) struct Watcher {
     progress: Option<Py<PyAny>>,
     unit: &'static str,
     /// Made at the first look, which a short call never takes.

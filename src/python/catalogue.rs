@@ -6,10 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use super::backend::Backend;
+use super::collections::{Order, read_sizes};
 use super::functions::{from_moves, generated_subtraction};
 use super::integers::{read_natural, write_naturals};
-use super::own::OwnGame;
-use super::rules::RulePositions;
+use super::own::{OwnGame, changed};
 use super::shapes::boards::{Matrix, StackList};
 use super::shapes::coins::Heads;
 use super::shapes::graphs::{Adjacency, GroundedEdges};
@@ -17,14 +17,13 @@ use super::shapes::numbers::{HEAPS, ROWS, STEPS, Total};
 use crate::games::family::Family;
 use crate::games::staircase::shared::SharedStaircase;
 use crate::heap::notation::Notation;
-use crate::{Error, Rule, games};
+use crate::{Error, Limits, Rule, games};
 
 pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Backend> {
     let first = || parameters.get_item(0);
     let number = |index| read_natural(&parameters.get_item(index)?, "a parameter", Error::Rules);
     let count = |index| PyResult::Ok(number(index)?.to_usize().unwrap_or(usize::MAX));
     let is_loopy = || parameters.get_item(1).map_or(Ok(false), |flag| flag.extract());
-    let for_heaps = |rule| Backend::of_rule_positions(RulePositions { rule, is_tuple: true });
     Ok(match name {
         "all-but" => Backend::of_heaps(games::AllBut::new(first()?.extract::<Vec<u64>>()?)?.family),
         "babylon" => Backend::of(games::Babylon, StackList),
@@ -42,15 +41,11 @@ pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Back
         "from-moves" => {
             Backend::of_heaps(from_moves(&first()?, parameters.get_item(1)?.extract()?)?.family).running_python()
         }
-        "from-options" => {
-            let game = OwnGame::new(&first()?)?;
-            Backend::maybe_loopy(game.clone(), game, is_loopy()?).running_python()
-        }
+        "from-options" => Backend::of_own(OwnGame::new(&first()?)?, is_loopy()?),
         "hackenbush" => Backend::of(games::Hackenbush, GroundedEdges { ground: first()?.unbind() }),
         "hypergraph-nim" => Backend::of_rule(Rule::hypergraph_nim(first()?.extract::<Vec<_>>()?)?),
         "lasker" => Backend::of_heaps(Family::Lasker),
         "moore" => moore(games::Moore::new(count(0)?)?),
-        "moore-on" => for_heaps(Rule::moore(count(0)?, count(1)?)?),
         "nim" => Backend::of_heaps(Family::Nim),
         "node-kayles" => Backend::of(games::NodeKayles, Adjacency),
         "race-to" => Backend::of(games::RaceTo::new(number(0)?, number(1)?)?, Total),
@@ -61,9 +56,11 @@ pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Back
         "staircase" => Backend::of(SharedStaircase, STEPS),
         "subtraction" => Backend::of_heaps(subtraction(first()?)?.family),
         "tactix" => Backend::of(games::TacTix::new(first()?.extract()?), Matrix),
-        "taking-on" => for_heaps(Rule::taking(count(0)?, parameters.get_item(1)?.extract()?)?),
         "vector-subtraction" => Backend::of_rule(Rule::vector_subtraction(first()?.extract::<Vec<_>>()?)?),
-        "wythoff" => Backend::with_tables(games::Wythoff::new(), HEAPS),
+        "with-ending" => changed::with_ending(OwnGame::new(&first()?)?, is_loopy()?),
+        "with-pass" => changed::with_pass(OwnGame::new(&first()?)?, is_loopy()?),
+        "wythoff" => Backend::with_tables(games::Wythoff::new(), HEAPS)
+            .with_rule(|heaps| Rule::wythoff(1u8).ok().filter(|_| heaps == 2)),
         _ => return Err(PyValueError::new_err(format!("the catalogue has no game {name:?}"))),
     })
 }
@@ -75,7 +72,9 @@ fn coins(parameters: &Bound<'_, PyTuple>) -> PyResult<games::CoinTurning> {
 }
 
 fn moore(game: games::Moore) -> Backend {
-    game.as_heap_game().map_or_else(|| Backend::of(game, HEAPS), Backend::of_heaps)
+    let m = game.m;
+    let as_rule = move |heaps| Rule::moore(heaps, m).ok();
+    game.as_heap_game().map_or_else(|| Backend::of(game, HEAPS).with_rule(as_rule), Backend::of_heaps)
 }
 
 fn subtraction(amounts: Bound<'_, PyAny>) -> PyResult<games::Subtraction> {
@@ -103,5 +102,21 @@ pub(super) fn wythoff_pair<'py>(k: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Py
 /// What a formula calls the heaps of a game of the catalogue.
 #[pyfunction]
 pub(super) fn heap_names(count: usize) -> PyResult<Vec<String>> {
-    Ok(games::named_rules::heap_names(count)?)
+    Ok(crate::rule::heap_names(count)?)
+}
+
+/// A condition on the numbers of a position, in the language of rules.
+#[pyclass(frozen, module = "nimgames._core")]
+pub(super) struct Formula(crate::rule::Formula);
+
+#[pymethods]
+impl Formula {
+    #[new]
+    fn new(text: &Bound<'_, PyString>, names: Vec<String>) -> PyResult<Self> {
+        Ok(Self(crate::rule::Formula::new(&text.to_string_lossy(), &names)?))
+    }
+
+    fn holds(&self, numbers: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.0.holds(&read_sizes(numbers, "a number of a position", Order::Matters, &Limits::default())?)?)
+    }
 }

@@ -77,6 +77,25 @@ impl Game {
         Ok(())
     }
 
+    /// Takes the rule that another game is on so many heaps, or returns false.
+    fn _set_stand_in(&self, base: &This<'_>, heaps: usize) -> PyResult<bool> {
+        let Some(rule) = (base.get().backend()?.as_rule)(heaps) else { return Ok(false) };
+        self.set_backend(
+            Backend::of_rule_positions(RulePositions { rule, is_tuple: true }),
+            base.py().None().bind(base.py()),
+        );
+        Ok(true)
+    }
+
+    /// For a game whose options come from a function, which lists none twice.
+    fn _is_p_with_blocking(this: &This<'_>, position: &Object<'_>, blocked: usize) -> PyResult<bool> {
+        ask_about(this, position, false, Some(&false.into_bound_py_any(this.py())?), |game, call| {
+            let own =
+                game.own.as_ref().ok_or_else(|| PyTypeError::new_err("this game has no function for its options"))?;
+            Ok(own.solve(call, position, |solver, sum| solver.outcome_with_blocking(sum, blocked))? == Outcome::P)
+        })
+    }
+
     /// The normal spelling and the names, if the game is a rule.
     fn _rule(&self) -> PyResult<Option<(String, Vec<String>)>> {
         Ok(self.backend()?.rule.as_ref().map(|rule| (rule.shaped.game.to_string(), rule.shaped.game.names().to_vec())))

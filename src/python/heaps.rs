@@ -11,6 +11,7 @@ use super::arrays::{empty_array, with_integer_array};
 use super::call::Call;
 use super::queries::Binding;
 use super::shapes::numbers::HeapSum;
+use super::shared::SharedSolver;
 use crate::games::family::Family;
 use crate::{Period, Quotient, Survey, Unfinished};
 
@@ -40,8 +41,7 @@ impl HeapBinding {
 
     pub fn survey(&self, call: &Call<'_, '_>, count: u64, checkpoint: Option<&Path>) -> PyResult<Survey> {
         // A survey keeps its own values, so it need not hold up other calls for hours.
-        let mut solver = crate::Solver::new(self.shaped.game.clone());
-        call.detached(&mut solver, crate::Solver::control_mut, "heaps", |solver| {
+        SharedSolver::new(self.shaped.game.clone()).run(call, "heaps", |solver| {
             let found = solver.survey(count, checkpoint)?;
             solver.control().check_result(200 * found.records.len() as u128, "the list of records")?;
             Ok(found)

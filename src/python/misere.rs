@@ -13,7 +13,7 @@ pub(super) struct Form(pub MisereForm);
 /// Runs work that belongs to no game, under the default limits.
 fn unowned<T: Send>(py: Python<'_>, work: impl FnOnce(&Control) -> Result<T> + Send) -> PyResult<T> {
     let call = Call::new(py, Limits::default(), Play::Misere, None)?;
-    call.detached(&mut Control::default(), |control| control, "forms", |control| work(control))
+    call.detached("forms", work)
 }
 
 #[pymethods]

@@ -13,6 +13,7 @@ mod game;
 mod heaps;
 mod integers;
 mod labels;
+mod logging;
 mod loopy;
 mod misere;
 mod moves;
@@ -37,7 +38,7 @@ mod _core {
     #[pymodule_export]
     use super::ask::Game;
     #[pymodule_export]
-    use super::catalogue::{heap_names, normal_code, wythoff_pair};
+    use super::catalogue::{Formula, heap_names, normal_code, wythoff_pair};
     #[pymodule_export]
     use super::collections::read_heaps;
     #[pymodule_export]

@@ -146,15 +146,10 @@ fn compute<'py>(
     bits: u64,
     work: impl FnOnce(&Control) -> Result<BigUint> + Send,
 ) -> PyResult<Object<'py>> {
-    let (mut control, quiet) = (Control::default(), false.into_pyobject(py)?.to_owned().into_any());
+    let (control, quiet) = (Control::default(), false.into_pyobject(py)?.to_owned().into_any());
     let result = match bits {
         ..1024 => work(&control)?,
-        _ => Call::new(py, control.limits, Play::Normal, Some(&quiet))?.detached(
-            &mut control,
-            |control| control,
-            "",
-            |control| work(control),
-        )?,
+        _ => Call::new(py, control.limits, Play::Normal, Some(&quiet))?.detached("", work)?,
     };
     write_natural(py, &result)
 }

@@ -73,7 +73,7 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Binding<G, S> {
         &self,
         call: &Call<'_, '_>,
         position: &Object<'_>,
-        work: impl FnOnce(&mut Solver<G>, &[G::Position]) -> Result<T> + Send,
+        mut work: impl FnMut(&mut Solver<G>, &[G::Position]) -> Result<T> + Send,
     ) -> PyResult<T> {
         let input = self.shaped.shape.read(position, &call.limits)?;
         self.solver.run(call, S::UNIT, |solver| work(solver, &input.sum))
@@ -91,12 +91,9 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Binding<G, S> {
         &self,
         call: &Call<'_, '_>,
         input: &Input<G::Position, S::Context>,
-        work: impl FnOnce(&mut Solver<G>) -> Result<T> + Send,
+        work: impl FnMut(&mut Solver<G>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        if self.shaped.shape.is_instant(input) {
-            return self.solver.run_briefly(call, work);
-        }
-        self.solver.run(call, S::UNIT, work)
+        self.solver.run_with(call, (!self.shaped.shape.is_instant(input)).then_some(S::UNIT), work)
     }
 
     /// The value in normal play, if a formula gives that of each part as one word. The solver's lock would cost as much.
@@ -111,10 +108,10 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Binding<G, S> {
 impl<G: SharedGame, S: Shape<G::Position, G::Move>> Queries for Binding<G, S> {
     fn value(&self, call: &Call<'_, '_>, position: &Object<'_>) -> PyResult<Nimber> {
         let input = self.shaped.shape.read(position, &call.limits)?;
-        match (self.small_value(call, &input), call.play) {
-            (Some(value), _) => Ok(value.into()),
-            (None, Play::Normal) => self.evaluate(call, &input, |solver| solver.grundy(&input.sum)),
-            (None, Play::Misere) => self.evaluate(call, &input, |solver| solver.misere_grundy(&input.sum)),
+        let value = if call.play == Play::Normal { Solver::grundy } else { Solver::misere_grundy };
+        match self.small_value(call, &input) {
+            Some(value) => Ok(value.into()),
+            None => self.evaluate(call, &input, |solver| value(solver, &input.sum)),
         }
     }
 
@@ -131,15 +128,14 @@ impl<G: SharedGame, S: Shape<G::Position, G::Move>> Queries for Binding<G, S> {
         call: &Call<'_, 'py>,
         positions: &mut dyn Iterator<Item = PyResult<Object<'py>>>,
     ) -> PyResult<Vec<(Object<'py>, Outcome)>> {
-        let (mut objects, mut parts, mut ends) = (Vec::new(), Vec::new(), vec![0]);
+        let (mut objects, mut parts, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for position in positions {
             let position = position?;
             parts.extend(self.shaped.shape.read(&position, &call.limits)?.sum);
             ends.push(parts.len());
             objects.push(position);
         }
-        let sums = ends.windows(2).map(|ends| &parts[ends[0]..ends[1]]);
-        Ok(objects.into_iter().zip(self.solver.run(call, S::UNIT, |solver| solver.outcomes(sums))?).collect())
+        Ok(objects.into_iter().zip(self.solver.run(call, S::UNIT, |solver| solver.outcomes(&parts, &ends))?).collect())
     }
 
     fn remoteness(&self, call: &Call<'_, '_>, position: &Object<'_>) -> PyResult<BigUint> {

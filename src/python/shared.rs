@@ -59,30 +59,61 @@ impl<G: ImpartialGame<Position: Send> + Send> SharedSolver<G> {
         Self { solver: Mutex::new(Solver::new(game)), turns: Turns::default() }
     }
 
-    #[inline]
-    fn with<T>(&self, call: &Call<'_, '_>, work: impl FnOnce(&mut Solver<G>) -> PyResult<T>) -> PyResult<T> {
+    /// Runs `work` once, in this thread's turn. It keeps the interpreter unless there is a `unit` for its progress.
+    ///
+    /// It is not generic in the work, as every query of every game would have its own copy.
+    fn run_once(
+        &self,
+        call: &Call<'_, '_>,
+        unit: Option<&'static str>,
+        work: &mut (dyn FnMut(&mut Solver<G>) -> Result<()> + Send),
+    ) -> PyResult<()> {
         let message = "this game is in the middle of a call, and cannot be asked from its own callback";
         let _turn = self.turns.take(call.py)?.ok_or_else(|| PyRuntimeError::new_err(message))?;
         // A solver stays sound through a panic.
-        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
-        work(solver.set_play(call.play).set_checkpoint(call.checkpoint.map(Into::into)))
+        let solver = &mut *self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        solver.set_play(call.play).set_checkpoint(call.checkpoint.map(Into::into));
+        let Some(unit) = unit else {
+            *solver.limits() = call.limits;
+            return Ok(work(solver)?);
+        };
+        let result = call.release(call.watch(solver.control_mut(), unit)?, &mut || work(solver));
+        solver.control_mut().stop_observing();
+        result
+    }
+
+    #[inline]
+    pub fn run_with<T: Send>(
+        &self,
+        call: &Call<'_, '_>,
+        unit: Option<&'static str>,
+        mut work: impl FnMut(&mut Solver<G>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let mut answer = None;
+        self.run_once(call, unit, &mut |solver| {
+            answer = Some(work(solver)?);
+            Ok(())
+        })?;
+        Ok(answer.expect("the work has run"))
     }
 
     /// For work that is as quick as reading its input: getting the interpreter back can take far longer.
     #[inline]
-    pub fn run_briefly<T>(&self, call: &Call<'_, '_>, work: impl FnOnce(&mut Solver<G>) -> Result<T>) -> PyResult<T> {
-        self.with(call, |solver| {
-            *solver.limits() = call.limits;
-            Ok(work(solver)?)
-        })
+    pub fn run_briefly<T: Send>(
+        &self,
+        call: &Call<'_, '_>,
+        work: impl FnMut(&mut Solver<G>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        self.run_with(call, None, work)
     }
 
+    #[inline]
     pub fn run<T: Send>(
         &self,
         call: &Call<'_, '_>,
         unit: &'static str,
-        work: impl FnOnce(&mut Solver<G>) -> Result<T> + Send,
+        work: impl FnMut(&mut Solver<G>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        self.with(call, |solver| call.detached(solver, Solver::control_mut, unit, work))
+        self.run_with(call, Some(unit), work)
     }
 }

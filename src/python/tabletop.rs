@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::call::Call;
 use super::table_pieces::{read_lobo_rules, read_square, read_straw_rules, read_table, write_square, write_table};
 use crate::tabletop::{self, Apples, Card, Colors, Effort, Lobo77, LoboRules, Straw, StrawRules, Stuck, TableGame};
-use crate::{Control, Limits, Play};
+use crate::{Limits, Play};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -132,7 +132,7 @@ impl TableState {
     ) -> PyResult<Object<'py>> {
         let call = Call::new(py, Limits { memory, positions, ..Limits::default() }, Play::Normal, progress)?;
         with_game!(self, game, write => {
-            let found = call.detached(&mut Control::default(), |control| control, "positions", |control| tabletop::solve(game, control))?;
+            let found = call.detached("positions", |control| tabletop::solve(game, control))?;
             (found.winner, found.margin, found.best.map(write)).into_bound_py_any(py)
         })
     }
@@ -152,7 +152,7 @@ impl TableState {
             seed,
         };
         with_game!(self, game, write => {
-            let found = call.detached(&mut Control::default(), |control| control, "positions", |control| tabletop::best_move(game, effort, control))?;
+            let found = call.detached("positions", |control| tabletop::best_move(game, effort, control))?;
             found.map(|found| (write(found.best), found.is_exact)).into_bound_py_any(py)
         })
     }

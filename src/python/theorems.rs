@@ -28,7 +28,7 @@ fn watched<T: Send>(
     work: impl FnOnce(&Control) -> Result<T> + Send,
 ) -> PyResult<T> {
     let call = Call::new(py, limits, Play::Normal, progress)?;
-    call.detached(&mut Control::default(), |control| control, "steps", |control| work(control))
+    call.detached("steps", work)
 }
 
 #[pymethods]

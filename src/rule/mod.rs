@@ -1,41 +1,62 @@
 //! Games that are written as formulas: the language, the moves that it gives, its tables and its theorems.
+//!
+//! | term | meaning |
+//! |---|---|
+//! | model | What a rule says: names, a domain and options. A pass, an ending or a named rule is a function that gives one |
+//! | clause | One option of a model, as it was written |
+//! | choice | A name in a clause that is not the position's: a natural number that the mover picks |
+//! | program | A model, compiled to a move generator |
+//! | case | A part of a clause that is linear as far as it can be. A clause's moves are those of its cases |
+//! | run | Options that lie evenly spaced on a line |
+//! | cone | The moves that subtract a fixed offset plus any sum of some directions |
+//! | hunt | Guesses from ever larger tables, each put to the prover |
+//! | ranking function | Weighted sums of the heaps that fall with every move, which shows that play ends |
 
+mod euclid;
+#[cfg(feature = "python")]
+mod formula;
 mod guess;
-mod known;
+mod hunts;
 mod language;
 mod moves;
+mod named;
+mod plan;
 mod program;
 mod proof;
 mod queries;
 mod reach;
+mod subtraction;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod theorem;
-mod unasked;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 
 use crate::explain::{Explain, Explanation};
 use crate::game::{CacheInfo, Counted, FoundRule, ImpartialGame, Internals, Options, Play, Tabulation, own_internals};
+use crate::heap::Tabulated;
+use crate::heap::kinds::subtraction::amounts::Amounts;
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store, brief};
-use known::Known;
-use language::number::{Fault, Number};
+#[cfg(feature = "python")]
+pub(crate) use formula::Formula;
+use hunts::Hunts;
+use language::model::Model;
 use language::parse;
-pub(crate) use language::parse::{MAX_LENGTH, MAX_NAMES};
-use moves::loops::{Halt, Lister, Loops, Run};
-use program::Program;
+#[cfg(feature = "python")]
+pub(crate) use named::heap_names;
+use program::{Program, signed};
+pub use proof::Theorem;
 #[cfg(feature = "python")]
 pub(crate) use tables::Cells;
-use tables::{Kept, Question};
-pub use theorem::{Theorem, Verdict};
+use tables::Tables;
+pub use theorem::Verdict;
 
 /// A game that is written as a formula: the names of a position, and what each kind of move leaves of them.
 ///
@@ -56,9 +77,13 @@ pub use theorem::{Theorem, Verdict};
 #[derive(Clone)]
 pub struct Rule {
     program: Arc<Program>,
-    has_pass: bool,
-    kept: Store<Kept>,
-    known: Store<Known>,
+    is_euclid: bool,
+    tables: Store<Tables>,
+    hunts: Store<Hunts>,
+    /// Once it has been looked at, the subtraction game that it is, if any.
+    subtraction: Store<Option<Option<Tabulated<Amounts>>>>,
+    /// The last call that met a question which only search answers.
+    searching_call: Store<Option<u64>>,
 }
 
 type Position = Vec<BigUint>;
@@ -70,17 +95,25 @@ impl Rule {
     ///
     /// [`Error::Rules`], which shows the line with a mark under the fault.
     pub fn new(text: &str) -> Result<Self> {
-        Ok(Self {
-            program: Program::new(parse::rule(text)?)?.into(),
-            has_pass: false,
-            kept: Store::default(),
-            known: Store::default(),
-        })
+        Program::new(parse::rule(text)?).map(Self::running)
+    }
+
+    fn of(model: Model) -> Result<Self> {
+        // A rule is stored as its text, so that must be within the parser's limits.
+        let read_back = parse::rule(&model.spell())?;
+        debug_assert_eq!(read_back, model);
+        Program::new(model).map(Self::running)
+    }
+
+    fn running(program: Program) -> Self {
+        let (tables, hunts, subtraction, searching_call) = Default::default();
+        let is_euclid = euclid::is_euclid(&program.model);
+        Self { program: program.into(), is_euclid, tables, hunts, subtraction, searching_call }
     }
 
     /// The names of a position's numbers.
     pub fn names(&self) -> &[String] {
-        &self.program.syntax.names
+        &self.program.written().model.names
     }
 
     /// The same game with no move where a condition on the names holds.
@@ -89,8 +122,8 @@ impl Rule {
     ///
     /// [`Error::Rules`] if that is not a condition on these names.
     pub fn ending_at(&self, condition: &str) -> Result<Self> {
-        let ending = parse::condition(condition, self.names())?;
-        Ok(Self { has_pass: self.has_pass, ..Self::new(&self.program.syntax.spell(Some(&ending)))? })
+        let ended = Self::of(self.program.written().model.ending_at(&parse::condition(condition, self.names())?))?;
+        if self.has_pass() { ended.with_pass() } else { Ok(ended) }
     }
 
     /// The same game with one pass, which either player may use, but not where there is no move.
@@ -102,33 +135,34 @@ impl Rule {
     ///
     /// [`Error::Rules`] if the game has a pass already.
     pub fn with_pass(&self) -> Result<Self> {
-        match self.has_pass {
+        match self.has_pass() {
             true => Err(Error::Rules("this game has a pass already".into())),
-            false => Ok(Self { has_pass: true, ..self.clone() }),
+            false => self.program.with_pass().map(Self::running),
         }
     }
 
     /// The normal spelling, without the pass.
     pub(crate) fn text(&self) -> &str {
-        &self.program.text
+        &self.program.written().text
     }
 
     pub(crate) fn has_pass(&self) -> bool {
-        self.has_pass
+        self.program.has_pass()
     }
 
     /// Whether these numbers, one for each name, lie in the domain.
     pub(crate) fn has(&self, numbers: &[BigUint]) -> Result<bool> {
-        let Some(domain) = &self.program.syntax.domain else { return Ok(true) };
-        domain.expr.holds(&signed(numbers)).map_err(|fault| self.program.error(fault.into(), None, numbers))
+        let written = self.program.written();
+        let Some(domain) = &written.model.domain else { return Ok(true) };
+        domain.expr.holds(&signed(numbers)).map_err(|fault| written.error(fault.into(), None, numbers))
     }
 
     /// The numbers that the names stand for, and whether the pass is there.
     pub(crate) fn checked<'a>(&self, position: &'a [BigUint]) -> Result<(&'a [BigUint], bool)> {
-        let (numbers, rest) = position.split_at(self.program.arity().min(position.len()));
-        let fault = match (rest, self.has_pass) {
-            _ if position.len() != self.program.arity() + usize::from(self.has_pass) => {
-                let given = position.len().saturating_sub(self.has_pass.into());
+        let (numbers, rest) = position.split_at(self.names().len().min(position.len()));
+        let fault = match (rest, self.has_pass()) {
+            _ if position.len() != self.program.arity() => {
+                let given = position.len().saturating_sub(self.has_pass().into());
                 format!(
                     "a position of this game has a number for each of {}, and not {given} numbers",
                     brief(self.names().join(", "))
@@ -137,38 +171,12 @@ impl Rule {
             ([pass], true) if pass.bits() > 1 => "the last number says whether the pass is there, and is 0 or 1".into(),
             _ if self.has(numbers)? => return Ok((numbers, rest.iter().any(|pass| pass.bits() == 1))),
             _ => {
-                let domain = self.program.syntax.domain.as_ref().map_or("", |domain| &domain.text);
+                let domain = self.program.written().model.domain.as_ref().map_or("", |domain| &domain.text);
                 format!("{} is outside the domain, which is {}", brief(program::name(numbers)), brief(domain))
             }
         };
         Err(Error::Position(fault))
     }
-
-    /// Shows `push` the results of some cases, or returns the index of the case that halted, with the reason.
-    fn list<N: Number>(
-        cases: &[Loops<N>],
-        position: &[N],
-        control: &Control,
-        mut push: impl FnMut(Position) -> Result<()>,
-    ) -> Result<(), (usize, Halt)> {
-        let mut lister = Lister::new(control);
-        lister.start_at(position);
-        let mut visit = |result: &[N]| match result == position {
-            true => Ok(()),
-            false => Ok(push(result.iter().map(|entry| entry.clone().into().into_parts().1).collect())?),
-        };
-        cases.iter().enumerate().try_for_each(|(index, case)| {
-            case.list(&mut lister, &mut |run: Run<'_, N>| run.for_each(&mut visit)).map_err(|halt| (index, halt))
-        })
-    }
-}
-
-fn signed(numbers: &[BigUint]) -> Vec<BigInt> {
-    numbers.iter().cloned().map(BigInt::from).collect()
-}
-
-fn in_words(numbers: &[BigUint]) -> Option<Vec<i64>> {
-    numbers.iter().map(BigUint::to_i64).collect()
 }
 
 impl ImpartialGame for Rule {
@@ -176,39 +184,25 @@ impl ImpartialGame for Rule {
     type Move = ();
 
     fn options(&self, position: &Position, out: &mut Options<'_, Position, ()>) -> Result<()> {
-        let ((numbers, has_pass), control, program) = (self.checked(position)?, out.control(), &*self.program);
         // Only a long list is worth counting ahead.
         const LONG_LIST: u32 = 1 << 14;
-        let mut count = 0;
-        let mut push = |mut result: Position| {
+        let ((numbers, _), control, mut count) = (self.checked(position)?, out.control(), 0);
+        self.program.list_options(position, control, |result| {
             count += 1;
             if count == u64::from(LONG_LIST) {
-                let all = reach::least_options(program, numbers, control)?;
+                let all = reach::least_options(self.program.written(), numbers, control)?;
                 out.announce(&(all.max(LONG_LIST.into()) - LONG_LIST))?;
             }
-            result.extend_from_slice(&position[numbers.len()..]);
             out.push((), result)
-        };
-        // Big integers take over at the first case that does not fit machine words. It may then give some options twice.
-        let in_words = program.small.as_ref().zip(in_words(numbers));
-        let listed = match in_words.map(|(small, numbers)| Self::list(&small.cases, &numbers, control, &mut push)) {
-            None => Self::list(&program.exact, &signed(numbers), control, &mut push),
-            Some(Err((first, Halt::Fault(Fault::Overflow) | Halt::Unbounded(_)))) => {
-                Self::list(&program.exact[first..], &signed(numbers), control, &mut push)
-                    .map_err(|(index, halt)| (first + index, halt))
-            }
-            Some(listed) => listed,
-        };
-        listed.map_err(|(index, halt)| program.error(halt, Some(program.exact[index].clause), numbers))?;
-        if has_pass && count > 0 { out.push((), [numbers, &[BigUint::ZERO]].concat()) } else { Ok(()) }
+        })
     }
 
     fn known_grundy(&self, position: &Position, control: &Control) -> Result<Option<Nimber>> {
-        Ok(self.tabulated(position, Tabulation::Value(Play::Normal), control)?.map(|value| u64::from(value).into()))
+        self.answer(position, Tabulation::Value(Play::Normal), control)
     }
 
     fn known_misere_grundy(&self, position: &Position, control: &Control) -> Result<Option<Nimber>> {
-        Ok(self.tabulated(position, Tabulation::Value(Play::Misere), control)?.map(|value| u64::from(value).into()))
+        self.answer(position, Tabulation::Value(Play::Misere), control)
     }
 
     fn moves_to_value(
@@ -218,12 +212,15 @@ impl ImpartialGame for Rule {
         play: Play,
         out: &mut Options<'_, Position, ()>,
     ) -> Result<bool> {
+        if self.is_euclid {
+            return euclid::push_moves(self.checked(position)?.0, value.as_integer(), play, out).map(|()| true);
+        }
         let moves = if value.is_zero() { self.far_moves(position, play, out.control())? } else { None };
-        moves.map_or(Ok(false), |moves| known::push_moves(&moves, position, out).map(|()| true))
+        moves.map_or(Ok(false), |moves| hunts::push_moves(&moves, position, out).map(|()| true))
     }
 
     fn name(&self, position: &Position) -> String {
-        match position.split_last().filter(|_| self.has_pass) {
+        match position.split_last().filter(|_| self.has_pass()) {
             Some((pass, numbers)) if pass.bits() == 0 => format!("{} with the pass spent", program::name(numbers)),
             Some((_, numbers)) => program::name(numbers),
             None => program::name(position),
@@ -236,12 +233,15 @@ impl ImpartialGame for Rule {
     }
 
     fn cache_info(&self) -> CacheInfo {
-        self.kept.lock().cache_info() + self.known.lock().cache_info()
+        let of_sequence =
+            self.subtraction.lock().iter().flatten().fold(CacheInfo::default(), |_, game| game.cache_info());
+        of_sequence + self.tables.lock().cache_info() + self.hunts.lock().cache_info()
     }
 
     fn clear_cache(&self) {
-        self.kept.clear();
-        self.known.clear();
+        self.tables.clear();
+        self.hunts.clear();
+        self.subtraction.clear();
     }
 
     own_internals!();
@@ -249,27 +249,11 @@ impl ImpartialGame for Rule {
 
 impl Internals<Position, ()> for Rule {
     fn tabulated(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<u32>> {
-        let (numbers, has_pass) = self.checked(position)?;
-        let by_table = || {
-            let mut kept = self.kept.lock();
-            let was_searching = kept.is_searching(control);
-            let answer = kept.answer(&self.program, Question { what, has_pass }, in_words(numbers).as_deref(), control);
-            answer.map(|answer| (answer, was_searching))
-        };
-        let Tabulation::Outcome(play) = what else { return Ok(by_table()?.0) };
-        let stored = self.known.lock().stored(play);
-        let theorem = match stored {
-            Some(theorem) => Some(theorem),
-            None => match by_table()? {
-                (None, false) => self.theorem_for(position, play, control)?,
-                (answer, _) => return Ok(answer),
-            },
-        };
-        theorem.map(|theorem| Ok((!theorem.contains_within(position, control)?).into())).transpose()
+        Ok(self.answer(position, what, control)?.and_then(|answer| answer.to_u64()?.try_into().ok()))
     }
 
     fn least_reach(&self, position: &Position, _: Counted, control: &Control) -> Result<u128> {
-        reach::least_positions(&self.program, self.checked(position)?.0, control)
+        reach::least_positions(self.program.written(), self.checked(position)?.0, control)
     }
 
     fn misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
@@ -287,7 +271,7 @@ impl Explain for Rule {
     }
 
     fn reason(&self, position: &Position, _: Option<&[Position]>, play: Play, out: &mut Explanation) -> bool {
-        let theorem = self.known.lock().stored(play);
+        let theorem = self.hunts.lock().stored(play);
         let Some((theorem, Ok(is_p))) = theorem.as_ref().map(|theorem| (theorem, theorem.contains(position))) else {
             return false;
         };
@@ -300,7 +284,7 @@ impl Explain for Rule {
 
     fn describe(&self, position: &Position, (): &(), leaves: &[Position]) -> String {
         match leaves {
-            [after] if self.has_pass && after.last() != position.last() => "pass".into(),
+            [after] if self.has_pass() && after.last() != position.last() => "pass".into(),
             _ => format!(
                 "move from {} to {}",
                 self.name(position),
@@ -333,7 +317,7 @@ impl fmt::Debug for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        (&self.program.text, self.has_pass) == (&other.program.text, other.has_pass)
+        (self.text(), self.has_pass()) == (other.text(), other.has_pass())
     }
 }
 
@@ -341,6 +325,6 @@ impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.program.text, self.has_pass).hash(state);
+        (self.text(), self.has_pass()).hash(state);
     }
 }

@@ -1,16 +1,18 @@
 //! A rule, compiled: the loops of each of its cases, and its cones if it has them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::language::expr::Expr;
-use super::language::parse::{Clause, Syntax};
+use super::language::model::{Clause, Model};
+use super::language::number::{Fault, Number};
 use super::moves::cases;
 use super::moves::cones::Cones;
-use super::moves::loops::{self, Halt, Loops};
+use super::moves::loops::{self, Halt, Lister, Loops, Run};
 use crate::explain::words;
-use crate::run::{Error, Result, brief};
+use crate::run::{Control, Error, Result, brief};
 
 /// What finding the ranges of a rule's choices may take, in about the bits that it handles: some seconds.
 const WORK: u64 = 1 << 28;
@@ -19,13 +21,23 @@ const MOST_CASES: usize = 512;
 const MOST_NODES: usize = 1 << 20;
 
 pub(super) struct Program {
-    pub syntax: Syntax,
+    pub model: Model,
     /// The normal spelling.
     pub text: String,
     pub exact: Vec<Loops<BigInt>>,
     pub small: Option<Small>,
     most_cases: usize,
     cones: OnceLock<Option<Cones>>,
+    pass: Option<Pass>,
+}
+
+/// How a rule with a pass was made.
+struct Pass {
+    without: Arc<Program>,
+    /// The index of the pass among the names.
+    index: usize,
+    /// The same rule with the pass for its first name. In a table, the positions that have it then lie together.
+    first: Option<Box<Program>>,
 }
 
 /// The same in machine words.
@@ -39,17 +51,14 @@ pub(super) struct Small {
 }
 
 impl Program {
-    pub fn new(syntax: Syntax) -> Result<Self> {
-        let (text, mut work) = (syntax.spell(None), WORK);
-        let domain = syntax.domain.as_ref().map(|domain| &domain.expr);
-        let size = |clause: &Clause| {
-            let (entries, condition) =
-                (clause.entries.iter(), clause.condition.iter().map(|condition| &condition.expr));
-            entries.chain(condition).map(Expr::weight).sum::<usize>() * domain.map_or(1, Expr::weight)
-        };
-        let most_cases = (MOST_NODES / syntax.options.iter().map(size).sum::<usize>()).clamp(1, MOST_CASES);
+    pub fn new(model: Model) -> Result<Self> {
+        let (text, mut work) = (model.spell(), WORK);
+        let domain = model.domain.as_ref().map(|domain| &domain.expr);
+        let size =
+            |clause: &Clause| clause.expressions().map(Expr::weight).sum::<usize>() * domain.map_or(1, Expr::weight);
+        let most_cases = (MOST_NODES / model.options.iter().map(size).sum::<usize>()).clamp(1, MOST_CASES);
         let (mut exact, mut small) = (Vec::new(), Vec::new());
-        for (index, clause) in syntax.options.iter().enumerate() {
+        for (index, clause) in model.options.iter().enumerate() {
             for case in cases::of_clause(clause, domain, most_cases) {
                 let (in_big_integers, in_words) = loops::compile(&case, index, &mut work)?;
                 exact.push(in_big_integers);
@@ -66,26 +75,72 @@ impl Program {
                     domain: small_domain,
                 }
             });
-        Ok(Self { syntax, text, exact, small, most_cases, cones: OnceLock::new() })
+        Ok(Self { model, text, exact, small, most_cases, cones: OnceLock::new(), pass: None })
+    }
+
+    /// The pass is the last name.
+    pub fn with_pass(self: &Arc<Self>) -> Result<Self> {
+        let at = |index, first| {
+            let pass = Some(Pass { without: Arc::clone(self), index, first });
+            Self::new(self.model.with_pass(index)).map(|program| Self { pass, ..program })
+        };
+        at(self.arity(), Some(at(0, None)?.into()))
+    }
+
+    pub fn has_pass(&self) -> bool {
+        self.pass.is_some()
+    }
+
+    /// The rule as the user wrote it, which has no pass.
+    pub fn written(&self) -> &Self {
+        self.pass.as_ref().map_or(self, |pass| &pass.without)
+    }
+
+    /// Of a rule with a pass, the same with the pass for its first name.
+    pub fn pass_first(&self) -> Option<&Self> {
+        self.pass.as_ref()?.first.as_deref()
     }
 
     pub fn arity(&self) -> usize {
-        self.syntax.names.len()
+        self.model.names.len()
     }
 
-    /// With one for the pass, if there is one, that no heap has.
-    pub fn names(&self, has_pass: bool) -> Vec<String> {
-        let mut spellings = (0..).map(|marks| format!("can_pass{}", "_".repeat(marks)));
-        let pass = spellings.find(|name| !self.syntax.names.contains(name)).filter(|_| has_pass);
-        self.syntax.names.iter().cloned().chain(pass).collect()
+    /// Shows `push` the options of a position in the domain, some perhaps more than once.
+    pub fn list_options(
+        &self,
+        position: &[BigUint],
+        control: &Control,
+        mut push: impl FnMut(Vec<BigUint>) -> Result<()>,
+    ) -> Result<()> {
+        let mut listing = Listing { control, push: &mut push, has_move: false };
+        // Big integers take over at the first case that does not fit machine words.
+        let first_exact = match self.small.as_ref().zip(in_words(position)) {
+            None => 0,
+            Some((small, numbers)) => match listing.run(&small.cases, &numbers) {
+                Ok(()) => return Ok(()),
+                Err((case, Halt::Fault(Fault::Overflow) | Halt::Unbounded(_))) => case,
+                Err((case, halt)) => return Err(self.error(halt, Some(self.exact[case].clause), position)),
+            },
+        };
+        let cases = &self.exact[first_exact..];
+        listing
+            .run(cases, &signed(position))
+            .map_err(|(case, halt)| self.error(halt, Some(cases[case].clause), position))
+    }
+
+    /// A position as messages show it, which is without the pass.
+    pub fn name(&self, position: &[impl ToString]) -> String {
+        let mut numbers: Vec<String> = position.iter().map(ToString::to_string).collect();
+        self.pass.iter().for_each(|pass| drop(numbers.remove(pass.index)));
+        name(&numbers)
     }
 
     pub fn cones(&self) -> Option<&Cones> {
         let find = || {
-            if self.syntax.domain.as_ref().is_some_and(|domain| domain.expr.may_fail()) {
+            if self.model.domain.as_ref().is_some_and(|domain| domain.expr.may_fail()) {
                 return None;
             }
-            let cases = self.syntax.options.iter().flat_map(|clause| cases::of_clause(clause, None, self.most_cases));
+            let cases = self.model.options.iter().flat_map(|clause| cases::of_clause(clause, None, self.most_cases));
             Cones::of(cases, &mut { WORK })
         };
         self.cones.get_or_init(find).as_ref()
@@ -94,14 +149,13 @@ impl Program {
     /// The error for a halt at a position, in an option or else in the domain.
     pub fn error(&self, halt: Halt, clause: Option<usize>, position: &[impl ToString]) -> Error {
         let place = clause.map_or("the domain".into(), |clause| format!("the {} option", words::ordinal(clause)));
-        let position = brief(name(position));
+        let position = brief(self.name(position));
         Error::Rules(match (halt, clause) {
             (Halt::Error(error), _) => return *error,
             (Halt::Fault(fault), _) => format!("{place} meets {} at the position {position}", fault.words()),
             (Halt::Unbounded(choice), Some(clause)) => {
-                let choice = &self.syntax.options[clause].choices[choice];
-                let slip =
-                    if self.syntax.spell(None).contains('^') { " If ^ is meant as a power, write **" } else { "" };
+                let choice = &self.model.options[clause].choices[choice];
+                let slip = if self.text.contains('^') { " If ^ is meant as a power, write **" } else { "" };
                 format!(
                     "nothing bounds the choice {choice} in {place} at the position {position}; \
                      add a condition {choice} <= ...{slip}"
@@ -115,4 +169,41 @@ impl Program {
 /// One number stands bare.
 pub(super) fn name(position: &[impl ToString]) -> String {
     if let [number] = position { number.to_string() } else { words::tuple(position) }
+}
+
+pub(super) fn signed(numbers: &[BigUint]) -> Vec<BigInt> {
+    numbers.iter().cloned().map(BigInt::from).collect()
+}
+
+pub(super) fn in_words(numbers: &[BigUint]) -> Option<Vec<i64>> {
+    numbers.iter().map(BigUint::to_i64).collect()
+}
+
+/// The options of one position, on their way to `push`.
+pub(super) struct Listing<'a> {
+    pub control: &'a Control,
+    pub push: &'a mut dyn FnMut(Vec<BigUint>) -> Result<()>,
+    pub has_move: bool,
+}
+
+impl Listing<'_> {
+    /// Lists the results of some cases, or returns the index of the case that halted, with the reason.
+    pub fn run<N: Number>(&mut self, cases: &[Loops<N>], position: &[N]) -> Result<(), (usize, Halt)> {
+        let mut lister = Lister::new(self.control);
+        lister.start_at(position);
+        for (index, case) in cases.iter().enumerate() {
+            if case.needs_move && !self.has_move {
+                continue;
+            }
+            let mut visit = |result: &[N]| {
+                if result != position {
+                    self.has_move = true;
+                    (self.push)(result.iter().map(|entry| entry.clone().into().into_parts().1).collect())?;
+                }
+                Ok(())
+            };
+            case.list(&mut lister, &mut |run: Run<'_, N>| run.for_each(&mut visit)).map_err(|halt| (index, halt))?;
+        }
+        Ok(())
+    }
 }

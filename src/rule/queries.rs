@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::language::parse;
-use super::proof::{Prover, natural_base};
-use super::tables::{self, Cells, Extent, Question};
+use super::proof::{Flaw, MoveRelation, natural_base};
+use super::tables::{self, Cells, Extent};
 use super::{Rule, Theorem, Verdict, guess};
 use crate::game::{Outcome, Play, Tabulation};
-use crate::run::{Error, Limit, Result};
+use crate::run::{Declined, Error, Limit, Result};
 use crate::solve::Solver;
 
 /// Tables over a box, which has the numbers below `sides[i]` for name `i`. The last axis is the fastest, and the kind of
@@ -55,11 +55,11 @@ impl Solver<Rule> {
         }
         let is_numbers = matches!(what, Tabulation::Value(_) | Tabulation::Remoteness(_));
         self.control().check_result(extent.len as u128 * if is_numbers { 4 } else { 1 }, "the table")?;
-        let question = Question { what, has_pass: self.game().has_pass };
         let filled = match extent.len {
             0 => None,
             _ => self.ask_game(|rule, control| {
-                control.ledger.account(&mut (), |()| 0, |()| tables::fill(&rule.program, question, &extent, control))
+                let _work_space = control.ledger.reserve(());
+                tables::fill(&rule.program, what, &extent, control)
             })?,
         };
         match filled {
@@ -76,7 +76,7 @@ impl Solver<Rule> {
         for _ in 0..extent.len {
             let mut position: Vec<BigUint> = cell.iter().map(|&entry| (entry as u64).into()).collect();
             let is_in_domain = self.game().has(&position)?;
-            position.extend(self.game().has_pass.then(|| 1u8.into()));
+            position.extend(self.game().has_pass().then(|| 1u8.into()));
             let number = if is_in_domain { self.search_cell(position, what)? } else { Some(-1) };
             table.push(convert(number.ok_or_else(|| Error::TooNarrow("a value of this table passes 31 bits".into()))?));
             extent.advance(&mut cell);
@@ -121,38 +121,28 @@ impl Solver<Rule> {
     pub fn prove(&mut self, claim: &str) -> Result<Verdict> {
         let play = self.play();
         self.ask_game(|rule, control| {
-            let (syntax, names) = (&rule.program.syntax, rule.program.names(rule.has_pass));
-            let claim = parse::claim(claim, &names)?;
-            claim.check_names(&names)?;
+            let model = &rule.program.model;
+            let parsed = parse::claim(claim, &model.names)?;
+            parsed.check_names(&model.names)?;
             let decide = || {
-                let prover =
-                    Prover::new(syntax, rule.has_pass, natural_base(syntax, Some((&claim, names.len()))), control)?;
-                let (set, measure) = (prover.set_of(&claim, control)?, guess::measure(&prover, control)?);
-                let faults = match prover.judge(&set, &measure, play, control)? {
-                    Ok(proof) => {
-                        let found = guess::Found { proof, formula: Some(claim.condition.text.clone()) };
-                        let theorem = Some(Theorem::new(&rule.program, rule.has_pass, found, control)?);
-                        return Ok(Verdict {
-                            holds: true,
-                            counterexample: None,
-                            outcome: None,
-                            theorem,
-                            other_names: claim.choices.clone(),
-                        });
+                let base = natural_base(model, Some(&parsed));
+                let mut prover = guess::prover(MoveRelation::new(&rule.program, base, control)?, control)?;
+                let (_, set) = prover.read(claim, base, control)?;
+                let (theorem, counterexample) = match prover.prove(play, &set, Some(claim), control)? {
+                    Ok(theorem) => (Some(theorem), None),
+                    Err(Flaw::Positions(faults)) => {
+                        let ranking = prover.ranking().to_vec();
+                        (None, prover.relation(base, control)?.least(&faults, &ranking, control)?)
                     }
-                    Err(faults) => faults,
+                    Err(Flaw::Tracks | Flaw::Formula) => unreachable!("the set is that of the formula"),
                 };
-                let counterexample = prover.least(&faults, &measure, control)?;
                 let is_claimed = counterexample.as_ref().map(|position| set.contains(position, control)).transpose()?;
-                Ok(Verdict {
-                    holds: false,
-                    counterexample,
-                    outcome: is_claimed.map(|is_claimed| Outcome::p_if(!is_claimed)),
-                    theorem: None,
-                    other_names: claim.choices.clone(),
-                })
+                let outcome = is_claimed.map(|is_claimed| Outcome::p_if(!is_claimed));
+                let other_names = parsed.choices.clone();
+                Ok(Verdict { holds: theorem.is_some(), counterexample, outcome, theorem, other_names })
             };
-            control.ledger.account(&mut (), |()| 0, |()| control.as_hunt(decide))
+            let _work_space = control.ledger.reserve(());
+            control.as_hunt(decide)
         })
     }
 
@@ -160,7 +150,10 @@ impl Solver<Rule> {
     /// work and memory. No clock has a part in that, so the result repeats.
     pub fn theorem(&mut self) -> Result<Option<Theorem>> {
         let play = self.play();
-        self.ask_game(|rule, control| rule.known.lock().theorem(&rule.program, rule.has_pass, play, control))
+        match self.ask_game(|rule, control| rule.hunts.lock().hunt(&rule.program, play, u64::MAX, control))? {
+            Err(Declined::Refused(why)) => Err(Error::Rules(why)),
+            found => Ok(found.ok()),
+        }
     }
 }
 

@@ -7,8 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::moves::loops::{Halt, Lister, Run};
-use super::program::Program;
-use super::{in_words, signed};
+use super::program::{Program, in_words, signed};
 use crate::run::{Control, Error, Result};
 
 /// The steps that a bound may take.
@@ -49,10 +48,10 @@ pub(super) fn least_positions(program: &Program, position: &[BigUint], control: 
 /// out equally among those that take from it.
 fn by_repeated_moves(program: &Program, position: &[BigInt], control: &Control) -> Result<u128> {
     const TRIED_PER_CASE: usize = 4;
-    let (syntax, mut lister, mut vectors) = (&program.syntax, Lister::new(control), Vec::<Vec<BigInt>>::new());
+    let (model, mut lister, mut vectors) = (&program.model, Lister::new(control), Vec::<Vec<BigInt>>::new());
     lister.start_at(position);
     for case in &program.exact {
-        if syntax.domain.is_some() || !syntax.options[case.clause].is_invariant() {
+        if model.domain.is_some() || !model.options[case.clause].is_invariant() {
             continue;
         }
         let enough = vectors.len() + TRIED_PER_CASE;

@@ -9,7 +9,10 @@ use proptest::sample::select;
 use super::Rule;
 use super::language::expr::{Expr, Op};
 use super::language::interval::{End, Interval};
-use super::tables::{Cells, Extent, Question, by_each_method};
+use super::language::model::{Clause, Condition};
+use super::language::number::Fault;
+use super::program::{Listing, signed};
+use super::tables::{Cells, Extent, by_array, by_cones};
 use crate::game::{Play, Tabulation};
 use crate::run::{Error, Tuning};
 use crate::solve::Solver;
@@ -38,11 +41,10 @@ fn cells(sides: &[usize]) -> impl Iterator<Item = Vec<i64>> + use<> {
 
 impl Interpreter {
     fn new(rule: &Rule, roof: usize) -> Self {
-        let syntax = &rule.program.syntax;
-        let read = |condition: &Option<super::parse::Condition>| {
-            condition.as_ref().map_or(Expr::Literal(1), |c| c.expr.convert().unwrap())
-        };
-        let clause = |clause: &super::parse::Clause| {
+        let model = &rule.program.model;
+        let read =
+            |condition: &Option<Condition>| condition.as_ref().map_or(Expr::Literal(1), |c| c.expr.convert().unwrap());
+        let clause = |clause: &Clause| {
             (
                 clause.choices.len(),
                 clause.entries.iter().map(|entry| entry.convert().unwrap()).collect(),
@@ -50,8 +52,8 @@ impl Interpreter {
             )
         };
         Self {
-            domain: read(&syntax.domain),
-            clauses: syntax.options.iter().map(clause).collect(),
+            domain: read(&model.domain),
+            clauses: model.options.iter().map(clause).collect(),
             roof,
             options: HashMap::new(),
         }
@@ -115,16 +117,15 @@ fn check(text: &str, sides: &[usize], roof: usize, has_pass: bool, slab_cells: u
             plain.options(position).iter().map(|option| natural(option)).collect(),
             "{text} at {position:?}"
         );
-        let (mut exact, big) = (BTreeSet::new(), super::signed(&natural(position)));
-        let push = |option| {
+        let (mut exact, big) = (BTreeSet::new(), signed(&natural(position)));
+        let mut push = |option| {
             exact.insert(option);
             Ok(())
         };
-        assert!(
-            Rule::list(&rule.program.exact, &big, solver.control(), push).is_ok() && exact == listed,
-            "{text} at {position:?}"
-        );
+        let mut listing = Listing { control: solver.control(), push: &mut push, has_move: false };
+        assert!(listing.run(&rule.program.exact, &big).is_ok() && exact == listed, "{text} at {position:?}");
     }
+    let rule = if has_pass { rule.with_pass().unwrap() } else { rule };
     let control = control_with(Tuning { slab_cells: (slab_cells, 1 << 14), ..Tuning::default() });
     let kinds = [Play::Normal, Play::Misere]
         .map(|play| [Tabulation::Value(play), Tabulation::Outcome(play), Tabulation::Remoteness(play)]);
@@ -135,9 +136,8 @@ fn check(text: &str, sides: &[usize], roof: usize, has_pass: bool, slab_cells: u
             false => -1,
         };
         let expected: Vec<i32> = cells(sides).map(&mut answer).collect();
-        let question = Question { what, has_pass };
-        let [by_cones, by_array] =
-            by_each_method(&rule.program, question, &Extent::new(sides.to_vec()), &control).map(Result::unwrap);
+        let [by_cones, by_array] = [by_cones, by_array]
+            .map(|method| method(&rule.program, what, &Extent::new(sides.to_vec()), &control).unwrap().ok());
         has_cones |= by_cones.is_some();
         for (method, table) in [("cones", by_cones), ("array", Some(by_array.unwrap()))] {
             match table {
@@ -148,8 +148,12 @@ fn check(text: &str, sides: &[usize], roof: usize, has_pass: bool, slab_cells: u
                 None => {}
             }
         }
+        if let Tabulation::Blocking(blocked) = what {
+            let table = Solver::new(rule.clone()).blocking_table(sides, blocked).unwrap();
+            assert!(table.into_iter().eq(expected.iter().map(|&n| n == 0)), "{text}: {what:?}");
+        }
         for position in positions.iter().step_by(1 + positions.len() / 7) {
-            let single = rule.kept.lock().answer(&rule.program, question, Some(position), &control).unwrap();
+            let single = rule.tables.lock().extend(&rule.program, what, position, &control).unwrap().ok();
             assert_eq!(single, Some(answer(position.clone()) as u32), "{text}: {what:?} at {position:?}");
         }
     }
@@ -253,7 +257,7 @@ proptest! {
     #[test]
     fn intervals_hold_every_value(text in number(&["a", "b"]), low in [-3i64..9, -3i64..9], scale in select(&[1i64, 1 << 30, 1 << 59][..])) {
         let rule = Rule::new(&format!("a, b -> {text} + a // (b + 4) + 2 ** abs(a % 70), 0")).unwrap();
-        let (exact, low) = (&rule.program.syntax.options[0].entries[0], low.map(|low| low * scale));
+        let (exact, low) = (&rule.program.model.options[0].entries[0], low.map(|low| low * scale));
         let bounds = exact.convert().unwrap().bounds(&[Interval::new(End::At(low[0]), End::Above), Interval::new(End::At(low[1]), End::At(low[1] + 3))]);
         let big = |end: End<i64>| match end { End::Below => End::Below, End::At(n) => End::At(n.into()), End::Above => End::Above };
         for more in cells(&[9, 4]) {
@@ -290,6 +294,38 @@ fn rows_of_many_words_and_values_past_one_word() {
 }
 
 #[test]
+fn euclids_formula_gives_the_values_and_the_moves_of_search() {
+    let renamed = Rule::new("x, y -> x, y - i * x if x > 0; x - j * y, y if y > 0").unwrap();
+    assert!(renamed.is_euclid && !Rule::new("a, b -> a - k * b, b if b > 1; a, b - k * a if a > 0").unwrap().is_euclid);
+    crate::check_shortcuts(&Rule::euclid().unwrap(), cells(&[45, 45]).map(|cell| [natural(&cell)])).unwrap();
+}
+
+#[test]
+fn a_subtraction_game_is_known_by_its_amounts() {
+    let amounts = |text| {
+        let game = super::subtraction::of(&Rule::new(text).unwrap().program, &crate::Control::default()).unwrap();
+        game.map(|game| game.rules.to_string())
+    };
+    let usual = amounts("n -> n - 1; n - 3; n - 4");
+    assert!(usual.is_some());
+    for text in ["n -> n - k if k in (4, 0, 3, 1)", "x -> x - 3 - k if k < 2; 1 + x - 2 * k * k if k == 1"] {
+        assert_eq!(amounts(text), usual, "{text}");
+        let heaps = (0..30).map(|heap| [natural(&[heap])]);
+        crate::check_shortcuts(&Rule::new(text).unwrap(), heaps).unwrap();
+    }
+    for text in [
+        "n -> n - 2 ** k",
+        "n -> n - 1; n - 10 ** 30",
+        "n -> n - 3; n + 1",
+        "n -> n - 1; n - 2 if n > 10 ** 30",
+        "n if n != 10 ** 30 -> n - 1",
+        "n -> n - k if k < 3 or k > 10 ** 30",
+    ] {
+        assert_eq!(amounts(text), None, "{text}");
+    }
+}
+
+#[test]
 fn machine_words_round_as_big_integers_do() {
     use Op::*;
     let numbers = [i64::MIN, i64::MIN + 1, -7, -2, -1, 0, 1, 2, 3, 63, 1 << 32, i64::MAX];
@@ -298,7 +334,7 @@ fn machine_words_round_as_big_integers_do() {
             let exact = op.apply::<num_bigint::BigInt>(&(*a).into(), &(*b).into());
             assert_eq!(
                 op.apply(a, b),
-                exact.and_then(|exact| exact.try_into().or(Err(super::Fault::Overflow))),
+                exact.and_then(|exact| exact.try_into().or(Err(Fault::Overflow))),
                 "{a} {op:?} {b}"
             );
         }

@@ -12,6 +12,7 @@ use super::error::{Error, Limit, Result};
 use super::ledger::Ledger;
 use super::limits::Limits;
 use super::machine;
+use super::plan::Trail;
 use super::tuning::Tuning;
 
 /// How far a long call has come, in heaps or positions.
@@ -47,6 +48,7 @@ pub struct Control {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) tuning: Tuning,
     pub(crate) ledger: Ledger,
+    pub(crate) trail: Trail,
     /// Shows a warning. Without it, warnings go to standard error.
     pub(crate) warner: Option<fn(&str) -> Result<()>>,
     observer: RefCell<Option<Observer>>,
@@ -198,8 +200,10 @@ impl Control {
     ///
     /// [`Error::Limit`] if it may not. Pass that on: the solver then frees other stores and asks again, if that helps.
     pub fn request_memory(&self, bytes: u64, what: &str) -> Result<()> {
-        let claim = |(): &mut ()| self.check_memory(bytes.into(), what);
-        let answer = self.ledger.account(&mut (), |()| 0, claim);
+        let answer = {
+            let _more = self.ledger.reserve(());
+            self.check_memory(bytes.into(), what)
+        };
         // A refusal ends the call or has it counted anew.
         self.ledger.resize(0, bytes);
         answer

@@ -4,6 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
 
+use super::control::Control;
+use super::ledger::{Footprint, Reservation};
+
 /// Values that a game has computed. They are no part of its rules: all stores are equal, and a clone is empty.
 #[derive(Default)]
 pub(crate) struct Store<T>(Mutex<T>);
@@ -17,6 +20,14 @@ impl<T: Default> Store<T> {
             *contents = T::default();
             contents
         })
+    }
+
+    /// The contents, which may then grow within the memory limit.
+    pub fn open<'a>(&'a self, control: &'a Control) -> Reservation<'a, MutexGuard<'a, T>>
+    where
+        T: Footprint,
+    {
+        control.ledger.reserve(self.lock())
     }
 
     pub fn clear(&self) {

@@ -7,10 +7,10 @@ use std::time::Instant;
 use foldhash::HashMap;
 
 use super::book::Book;
-use super::forms::Forms;
 use super::saver::Saver;
 use super::table::Table;
-use crate::run::{Control, Result};
+use crate::misere::Forms;
+use crate::run::{CacheInfo, Control, Footprint, Result};
 
 const WHAT: &str = "the search, with what earlier calls stored,";
 /// A search that has no room for this many entries is refused, as it would do little but forget.
@@ -30,14 +30,16 @@ pub struct Memos {
     saver: Option<Saver>,
 }
 
+impl Footprint for Memos {
+    fn cache_info(&self) -> CacheInfo {
+        let (entries, bytes) = self.shelved;
+        if self.shelf.is_empty() { CacheInfo::default() } else { CacheInfo::new(entries, bytes + self.forms().bytes()) }
+    }
+}
+
 impl Memos {
     fn forms(&self) -> std::sync::MutexGuard<'_, Forms> {
         self.forms.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The entries, and their bytes.
-    pub(crate) fn size(&self) -> (usize, usize) {
-        if self.shelf.is_empty() { (0, 0) } else { (self.shelved.0, self.shelved.1 + self.forms().bytes()) }
     }
 
     /// A checkpoint stays open.

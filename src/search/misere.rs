@@ -9,11 +9,11 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use super::forms::{Form, FormList, Forms};
 use super::meter::{Halt, Meter, Step};
 use super::space::{Rules, Sink};
-use super::table::{GAME_BITS, Key, Table, Words};
+use super::table::{GAME_BITS, Key, MOST_FORMS, Table, Words};
 use super::values::Fact;
+use crate::misere::{Form, FormList, Forms};
 use crate::vector::Bits;
 
 /// A piece that is no more difficult than this is taken into the form even when it is the hardest.
@@ -52,7 +52,7 @@ impl<'a> SharedForms<'a> {
 
     fn allow_one_more(&self, forms: &Forms, meter: &Meter<'_>) -> Step {
         match forms.len() {
-            Forms::MOST => Err(Halt::GaveUp),
+            MOST_FORMS.. => Err(Halt::GaveUp),
             _ if forms.bytes() > self.allowance => Err(Halt::Paused),
             _ => meter.count_side_work(),
         }
@@ -87,17 +87,23 @@ impl<P> Default for Listed<P> {
     }
 }
 
-impl<P> Listed<P> {
-    #[inline(never)]
-    fn fill(&mut self, bits: Bits, rules: &mut impl Rules<Part = P>, piece: &P, meter: &Meter<'_>) -> Step {
-        self.pieces.clear();
-        self.ends.clear();
+/// A game's rules behind a virtual call, so that the misère search is compiled once for each width of key.
+pub(super) trait Lister<P> {
+    fn fill(&mut self, bits: Bits, piece: &P, meter: &Meter<'_>, out: &mut Listed<P>) -> Step;
+}
+
+impl<R: Rules> Lister<R::Part> for R {
+    fn fill(&mut self, bits: Bits, piece: &R::Part, meter: &Meter<'_>, out: &mut Listed<R::Part>) -> Step {
+        out.pieces.clear();
+        out.ends.clear();
         bits.run(
             #[inline(always)]
-            |bits| rules.list(bits, piece, meter, self),
+            |bits| self.list(bits, piece, meter, out),
         )
     }
+}
 
+impl<P> Listed<P> {
     #[inline(always)]
     fn options(&self) -> impl Iterator<Item = (&[(P, u32)], Form)> {
         let starts = std::iter::once(0).chain(self.ends.iter().map(|&(end, _)| end));
@@ -122,17 +128,17 @@ impl<P> Sink<P> for Listed<P> {
 }
 
 /// One thread's view of a game in misère play. The game's own rules must keep the game tree, up to lone counters.
-pub(super) struct Misere<'a, R: Rules> {
-    rules: &'a mut R,
+pub(super) struct Misere<'a, W> {
+    rules: &'a mut dyn Lister<Key<W>>,
     shared: SharedForms<'a>,
-    listed: Listed<R::Part>,
+    listed: Listed<Key<W>>,
     /// Sums that were found lately, which spare the lock. It stays empty in a short search.
     recent: Vec<([Form; 2], Summary)>,
     locked: usize,
 }
 
-impl<'a, W: Words, R: Rules<Part = Key<W>>> Misere<'a, R> {
-    pub fn new(rules: &'a mut R, shared: SharedForms<'a>) -> Self {
+impl<'a, W: Words> Misere<'a, W> {
+    pub fn new(rules: &'a mut dyn Lister<Key<W>>, shared: SharedForms<'a>) -> Self {
         Self { rules, shared, listed: Listed::default(), recent: Vec::new(), locked: 0 }
     }
 
@@ -150,8 +156,8 @@ impl<'a, W: Words, R: Rules<Part = Key<W>>> Misere<'a, R> {
     #[inline(never)]
     fn add_anew(&mut self, pair: [Form; 2], place: usize, meter: &Meter<'_>) -> Step<Summary> {
         let mut forms = self.shared.lock(meter)?;
-        let sum = forms.add(pair[0], pair[1], |forms| self.shared.allow_one_more(forms, meter))?;
-        let sum = Summary::of(sum, &forms);
+        let sum = forms.add(pair[0], pair[1], |forms, _| self.shared.allow_one_more(forms, meter).map(|()| true))?;
+        let sum = Summary::of(sum.ok_or(Halt::GaveUp)?, &forms);
         self.locked += 1;
         if self.locked > 256 {
             self.recent.resize(RECENT_SUMS, ([Form::ZERO; 2], Summary::ZERO));
@@ -176,7 +182,7 @@ impl<'a, W: Words, R: Rules<Part = Key<W>>> Misere<'a, R> {
                 waiting.pop();
                 continue;
             }
-            listed.fill(bits, self.rules, &piece, meter)?;
+            self.rules.fill(bits, &piece, meter, &mut listed)?;
             let waited = waiting.len();
             waiting.extend(listed.pieces.iter().map(|&(left, _)| left).filter(|left| self.known_form(left).is_none()));
             meter.check_stack(size_of_val(&*waiting))?;
@@ -216,9 +222,21 @@ impl<'a, W: Words, R: Rules<Part = Key<W>>> Misere<'a, R> {
         pieces.iter().try_fold(start, |rest, (piece, _)| Ok(self.add_piece(bits, rest, piece, meter)?.form))
     }
 
+    /// [`join`](Self::join) for the position that a search starts from.
+    #[inline(never)]
+    pub fn join_root(
+        &mut self,
+        bits: Bits,
+        pieces: &[Ranked<W>],
+        beside: [Form; 2],
+        meter: &Meter<'_>,
+    ) -> Step<(u32, Option<Ranked<W>>)> {
+        self.join(bits, pieces, beside, meter)
+    }
+
     /// Some pieces beside a form: a known value, and at most one part with its difficulty.
     #[inline(always)]
-    pub fn join(
+    fn join(
         &mut self,
         bits: Bits,
         pieces: &[Ranked<W>],
@@ -256,14 +274,14 @@ impl<'a, W: Words, R: Rules<Part = Key<W>>> Misere<'a, R> {
     }
 }
 
-impl<W: Words, R: Rules<Part = Key<W>>> Rules for Misere<'_, R> {
+impl<W: Words> Rules for Misere<'_, W> {
     type Part = Key<W>;
 
     #[inline(always)]
     fn list(&mut self, bits: Bits, part: &Key<W>, meter: &Meter<'_>, out: &mut impl Sink<Key<W>>) -> Step {
         let (piece, rest) = (Key::new(part.words, part.label % (1 << GAME_BITS)), Form(2 * (part.label >> GAME_BITS)));
         let mut listed = std::mem::take(&mut self.listed);
-        listed.fill(bits, self.rules, &piece, meter)?;
+        self.rules.fill(bits, &piece, meter, &mut listed)?;
         let in_rest = match rest {
             Form::ZERO => FormList::new(),
             _ => FormList::from_slice(self.shared.lock(meter)?.even_options(rest)),

@@ -1,7 +1,6 @@
 //! The pruned search, which knows no game: its memo, its threads, its checkpoints, and its way with misère play.
 
 mod book;
-mod forms;
 mod memos;
 mod meter;
 mod misere;
@@ -16,7 +15,6 @@ mod table;
 mod tests;
 mod values;
 
-pub(crate) use forms::{Form, FormList, Forms};
 pub(crate) use memos::Memos;
 pub(crate) use meter::{Halt, Meter, Round, Step};
 pub(crate) use pruned::Search;

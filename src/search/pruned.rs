@@ -8,7 +8,7 @@
 use super::meter::{Halt, Meter, Step};
 use super::question::Question;
 use super::space::{Memo, Rules};
-use super::sums::{Listing, Need, Sums};
+use super::sums::{Listing, Need, Sums, sort_by_turn};
 use super::values::{ANY, Fact, LARGE, Values};
 use crate::run::{Error, allocated};
 use crate::vector::Bits;
@@ -66,6 +66,7 @@ impl<P: Clone + PartialEq> Search<P> {
     }
 
     /// The value of the sum, or `None`, which says that it is not wanted.
+    #[inline(never)]
     pub fn run(
         &mut self,
         bits: Bits,
@@ -75,27 +76,39 @@ impl<P: Clone + PartialEq> Search<P> {
     ) -> Step<Option<u32>> {
         bits.run(
             #[inline(always)]
-            |bits| loop {
-                let (slot, wanted) = match self.frames.is_empty() {
-                    true => match self.all.sums[0].need(&self.all.slots, self.wanted) {
-                        Need::Solved(value) => return Ok(Some(value)),
-                        Need::Unwanted => return Ok(None),
-                        Need::Ask(slot, wanted) => (slot, wanted),
-                    },
-                    false => match self.next_question(memo) {
-                        Some(question) => question,
-                        None => {
-                            self.close(memo)?;
-                            continue;
-                        }
-                    },
-                };
-                self.open(bits, slot, wanted, rules, memo, meter)?;
-                if self.opened.is_multiple_of(OPENED_PER_LOOK) {
-                    self.look_around(memo, meter)?;
-                }
-            },
+            |bits| self.run_inline(bits, rules, memo, meter),
         )
+    }
+
+    /// The same with the caller's instructions. It is compiled once, where [`run`](Self::run) is for each set of them.
+    #[inline(always)]
+    pub fn run_inline(
+        &mut self,
+        bits: Bits,
+        rules: &mut impl Rules<Part = P>,
+        memo: &mut impl Memo<P>,
+        meter: &Meter<'_>,
+    ) -> Step<Option<u32>> {
+        loop {
+            let (slot, wanted) = match self.frames.is_empty() {
+                true => match self.all.sums[0].need(&self.all.slots, self.wanted) {
+                    Need::Solved(value) => return Ok(Some(value)),
+                    Need::Unwanted => return Ok(None),
+                    Need::Ask(slot, wanted) => (slot, wanted),
+                },
+                false => match self.next_question(memo) {
+                    Some(question) => question,
+                    None => {
+                        self.close(memo)?;
+                        continue;
+                    }
+                },
+            };
+            self.open(bits, slot, wanted, rules, memo, meter)?;
+            if self.opened.is_multiple_of(OPENED_PER_LOOK) {
+                self.look_around(memo, meter)?;
+            }
+        }
     }
 
     /// Goes through the last frame's options up to one that needs a search. `None` says that its question is settled.
@@ -176,7 +189,7 @@ impl<P: Clone + PartialEq> Search<P> {
         }
         let mut pass = Pass::Prove;
         if !question.is_settled() {
-            self.all.sums[first_sum..].sort_unstable_by_key(|sum| sum.turn);
+            sort_by_turn(&mut self.all.sums[first_sum..]);
             pass = if question.relevant() == question.in_doubt() { Pass::Prove } else { Pass::Refute };
         }
         let owned_bytes = self.frames.last().map_or(0, |frame| frame.owned_bytes)

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::book::Book;
-use super::forms::{Form, FormList, Forms};
-use super::table::{GAME_BITS, Key};
+use super::table::{GAME_BITS, Key, MOST_FORMS};
 use super::values::Fact;
+use crate::misere::{Form, FormList, Forms};
 use crate::run::checkpoint::{Checkpoint, Kind, Reader};
 use crate::run::{Control, Result};
 
@@ -50,7 +50,7 @@ fn read_forms(fields: &mut Reader<'_>) -> Option<Forms> {
         let mut options: FormList = numbers.by_ref().take(count as usize).map(Form).collect();
         let next = forms.len();
         let is_sound = options.len() == count as usize && options.iter().all(|option| option.number() < next);
-        (is_sound && next < Forms::MOST && forms.with_options(&mut options) == Form(2 * next as u32)).then_some(())?;
+        (is_sound && next < MOST_FORMS && forms.with_options(&mut options) == Form(2 * next as u32)).then_some(())?;
     }
     Some(forms)
 }

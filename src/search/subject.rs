@@ -8,7 +8,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::book::Book;
-use super::forms::Form;
 use super::memos::Memos;
 use super::meter::{Halt, Meter, Round, Step};
 use super::misere::{Misere, SharedForms};
@@ -16,6 +15,7 @@ use super::pruned::Search;
 use super::space::{Memo, Root, Rules};
 use super::table::{Key, Table, Words};
 use super::values::{ANY, Fact, Values};
+use crate::misere::Form;
 use crate::run::Control;
 use crate::run::threads::share;
 use crate::vector::Bits;
@@ -203,7 +203,7 @@ impl<R: Rules<Part = Key<W>> + Clone + Send + Sync, W: Words> Subject for Packed
                 let search = match &mut search {
                     Some(search) => search,
                     None => {
-                        let (known, part) = rules.join(bits, &self.root.parts, beside, meter)?;
+                        let (known, part) = rules.join_root(bits, &self.root.parts, beside, meter)?;
                         search.insert(Search::new(known, part, wanted, &stores))
                     }
                 };

@@ -28,6 +28,10 @@ pub(super) struct Sum {
     pub has_waited: bool,
 }
 
+pub(super) fn sort_by_turn(sums: &mut [Sum]) {
+    sums.sort_unstable_by_key(|sum| sum.turn);
+}
+
 pub(super) enum Need {
     /// The sum has this value.
     Solved(u32),

@@ -24,6 +24,8 @@ const HIGH_BITS: u64 = LOW_BITS << 7;
 
 /// The bits of a label that are the game's. In misère play, those above are the number of the form beside the piece.
 pub(super) const GAME_BITS: u32 = 8;
+/// The other bits of a label are the number of a form.
+pub(super) const MOST_FORMS: usize = 1 << (32 - GAME_BITS);
 
 /// What holds the words of a key. It may hold more, which then takes no part in comparing keys.
 pub(crate) trait Words: Copy + PartialEq + AsRef<[u64]> + Send + Sync {

@@ -6,11 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
 
-use super::{Form, FormList, Forms};
 use crate::testing::{Scratch, seeded};
 use crate::{
-    Cram, Error, Graph, Grid, ImpartialGame, Limit, MisereForm, Nimber, NodeKayles, Options, PackedGame, Plain, Play,
-    Result, Solver, TacTix,
+    Cram, Error, Graph, Grid, ImpartialGame, Limit, Nimber, NodeKayles, Options, PackedGame, Plain, Play, Result,
+    Solver, TacTix,
 };
 
 const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
@@ -59,6 +58,8 @@ impl ImpartialGame for Pins {
         self.is_bounded.then(|| pins.count_ones())
     }
 }
+
+impl crate::Explain for Pins {}
 
 impl PackedGame<1> for Pins {
     fn packing_name(&self) -> String {
@@ -110,24 +111,17 @@ proptest! {
             prop_assert_eq!(&value(&mut solver, &sum, play).unwrap(), &expected);
         }
     }
+}
 
-    #[test]
-    fn forms_are_equal_when_the_public_ones_are(picks in prop::collection::vec(any::<(u16, u16)>(), 14)) {
-        let (mut forms, mut made) = (Forms::default(), vec![(Form::ZERO, MisereForm::new([]))]);
-        for (some, others) in picks {
-            let options = made.iter().enumerate().filter(|&(index, _)| (some & others | others & 1) >> index & 1 == 1).map(|(_, pair)| pair.clone());
-            let (mut ours, public): (FormList, Vec<_>) = options.unzip();
-            made.push((forms.with_options(&mut ours), MisereForm::new(public)));
-        }
-        for index in 1..made.len() {
-            let sum = forms.add(made[index].0, made[index / 2].0, |_| Ok::<(), ()>(())).unwrap();
-            made.push((sum, made[index].1.add(&made[index / 2].1, &crate::Control::default()).unwrap()));
-        }
-        for (ours, public) in &made {
-            prop_assert_eq!(forms.value(*ours) == 0, public.outcome() == crate::Outcome::P);
-            prop_assert!(made.iter().all(|(other, its_public)| (ours == other) == (public == its_public)));
-        }
-    }
+/// Only the packed search writes a checkpoint.
+#[test]
+fn a_packed_game_keeps_its_search_in_a_sum() {
+    let (mut sum, file) = (crate::GameSum::new(), Scratch::new("packed-in-sum"));
+    let (pins, nim) = (sum.push(crate::Packed(Pins { is_bounded: true })), sum.push(crate::Nim));
+    let mut solver = Solver::new(sum);
+    let found = solver.set_checkpoint(Some(file.0.clone())).grundy(&[pins.part(0x3FF), nim.part(8u8.into())]);
+    assert_eq!(found.unwrap(), 2 ^ 8);
+    assert!(file.0.exists());
 }
 
 fn check_small_memo<G: ImpartialGame>(new: impl Fn() -> Solver<G>, position: G::Position, play: Play, share: u64) {
@@ -224,6 +218,8 @@ fn a_wrong_unpack_or_a_panic_in_the_rules_is_no_answer_and_no_hang() {
     }
 
     let error = Solver::packed(Faulty(Arc::default(), 1)).grundy(&[0xFF]).unwrap_err();
+    assert!(error.to_string().contains("unpack must undo pack"), "{error}");
+    let error = crate::check_shortcuts(&crate::Packed(Faulty(Arc::default(), 1)), [[0xF]]).unwrap_err();
     assert!(error.to_string().contains("unpack must undo pack"), "{error}");
     let (file, mut solver) = (Scratch::new("faulty-search"), threaded(Solver::packed(Faulty(Arc::default(), 0)), 7));
     solver.set_checkpoint(Some(file.0.clone()));

@@ -2,41 +2,21 @@
 
 use std::cell::Cell;
 
-use crate::game::{Counted, ImpartialGame, Private};
-use crate::run::{Control, Error, Limit, Memo, Result, allocated, brief, reserve_entry};
+use crate::run::{Control, Error, Footprint, Held, Limit, Memo, Result, allocated, reserve_entry};
 
 const WHAT: &str = "the search, with what earlier calls stored,";
-
-/// How some work that looks ahead has ended.
-pub(super) enum Ahead<T> {
-    Done(T),
-    /// It needs more time.
-    Paused,
-    /// It met a limit, a cycle or a fault of the game, which the search itself may never come to.
-    Failed,
-}
 
 pub(super) struct Budget<'a> {
     pub control: &'a Control,
     pub opened: Cell<u64>,
     met: Cell<u64>,
-    /// The count of opened positions at which a search is to pause.
-    pause_at: Cell<u64>,
-    options_left: Cell<u64>,
     /// The bytes of the running search: its memos, and its stacks. Everything in it grows through the methods here.
     in_use: Cell<usize>,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(control: &'a Control) -> Self {
-        Self {
-            control,
-            opened: Cell::new(0),
-            met: Cell::new(0),
-            pause_at: Cell::new(u64::MAX),
-            options_left: Cell::new(u64::MAX),
-            in_use: Cell::new(0),
-        }
+        Self { control, opened: Cell::new(0), met: Cell::new(0), in_use: Cell::new(0) }
     }
 
     /// Forgets the positions so far, as the search that met them is given up.
@@ -49,7 +29,7 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn open_position(&self) -> Result<()> {
         self.control.set_progress(self.opened.get(), None);
-        if self.opened.get() >= self.pause_at.get() { Err(Error::SeenEnough) } else { self.count(&self.opened) }
+        self.count(&self.opened)
     }
 
     /// Counts a new position that is stored before its turn comes.
@@ -58,37 +38,22 @@ impl<'a> Budget<'a> {
         self.count(&self.met)
     }
 
-    /// Runs work that the answer does not need, whose positions are not the search's. It may list only so many options.
-    pub fn looking_ahead<T>(&self, options: u64, work: impl FnOnce() -> Result<T>) -> Result<Ahead<T>> {
+    /// Runs work that the answer does not need, whose positions are not the search's.
+    ///
+    /// It is `None` if that meets a limit, a cycle or a fault of the game, which the search itself may never come to. Lack
+    /// of memory is passed on, as the solver can make room.
+    pub fn looking_ahead<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let (opened, met) = (self.opened.get(), self.met.get());
-        self.options_left.set(options);
         self.control.rules_have_failed.set(false);
         let result = work();
-        self.options_left.set(u64::MAX);
         self.opened.set(opened);
         self.met.set(met);
         match result {
-            Ok(found) => Ok(Ahead::Done(found)),
-            Err(Error::SeenEnough) => Ok(Ahead::Paused),
-            Err(Error::Limit { limit: Limit::Memory, .. }) => result.map(Ahead::Done),
-            Err(Error::Limit { .. } | Error::Cycle(_) | Error::Position(_) | Error::Rules(_)) => Ok(Ahead::Failed),
-            Err(_) if self.control.rules_have_failed.get() => Ok(Ahead::Failed),
+            Ok(_) | Err(Error::Limit { limit: Limit::Memory, .. }) => result.map(Some),
+            Err(Error::Limit { .. } | Error::Cycle(_) | Error::Position(_) | Error::Rules(_)) => Ok(None),
+            Err(_) if self.control.rules_have_failed.get() => Ok(None),
             Err(error) => Err(error),
         }
-    }
-
-    /// Counts an option that is being stored.
-    #[inline]
-    pub fn list_option(&self) -> Result<()> {
-        self.options_left.get().checked_sub(1).map(|left| self.options_left.set(left)).ok_or(Error::SeenEnough)
-    }
-
-    /// Runs a plain search for some more positions. `None` says that it needs more, and can go on from what it has stored.
-    pub fn for_a_while<T>(&self, positions: u64, search: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        self.pause_at.set(self.opened.get().saturating_add(positions));
-        let result = search();
-        self.pause_at.set(u64::MAX);
-        if matches!(result, Err(Error::SeenEnough)) { Ok(None) } else { result.map(Some) }
     }
 
     #[inline]
@@ -103,20 +68,11 @@ impl<'a> Budget<'a> {
     /// Refuses a search from a part that can reach far more than the limit allows, beyond what is `stored`.
     ///
     /// One that `can_stop_early` leaves out most of what play can reach, so it is refused only a thousand times past that.
-    pub fn check_reach<G: ImpartialGame>(
-        &self,
-        game: &G,
-        part: &G::Position,
-        counted: Counted,
-        stored: usize,
-        can_stop_early: bool,
-    ) -> Result<()> {
-        let reach = game.internals(Private).least_reach(part, counted, self.control)?;
+    pub fn check_reach(&self, name: &str, reach: u128, stored: usize, can_stop_early: bool) -> Result<()> {
         let allowed = u128::from(self.control.limits.positions) * if can_stop_early { 1000 } else { 1 };
         if reach <= allowed + stored as u128 {
             return Ok(());
         }
-        let name = brief(game.name(part));
         let reason = format!("this needs a search, and play from {name} can reach {reach} positions or more");
         Err(self.control.exceeded(Limit::Positions, reason))
     }
@@ -125,8 +81,24 @@ impl<'a> Budget<'a> {
         self.in_use.get()
     }
 
-    pub fn set_in_use(&self, bytes: usize) {
-        self.in_use.set(bytes);
+    /// Runs a search that grows a store.
+    pub fn growing<S: Footprint, T>(&self, store: S, search: impl FnOnce(&mut S) -> T) -> T {
+        self.in_use.set(store.cache_info().memory as usize);
+        search(&mut self.control.ledger.reserve(store))
+    }
+
+    /// Runs work that checks the limit by itself as a part of the store grows. It is given the bytes of all the rest.
+    pub fn lending<S, T>(&self, part: &mut S, bytes: fn(&S) -> usize, work: impl FnOnce(&mut S, usize) -> T) -> T {
+        let others = self.in_use() - bytes(part);
+        let result = work(part, others);
+        self.in_use.set(others + bytes(part));
+        result
+    }
+
+    /// Counts work space for as long as the result lives.
+    pub fn work_space(&self, bytes: usize) -> Result<Held<'a>> {
+        self.control.check_memory((self.in_use() + bytes) as u128, WHAT)?;
+        Ok(self.control.ledger.hold(bytes))
     }
 
     /// Counts some more bytes, unless they pass the limit.

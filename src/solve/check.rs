@@ -10,7 +10,8 @@ use crate::run::{Error, Result, brief};
 
 /// Asks every query about each of these sums, in both kinds of play, of the game and of [`Plain`], and compares.
 ///
-/// So it tests all that a game says beside its `options`. The sums must be small enough for a plain search.
+/// So it tests all that a game says beside its `options`. The sums must be small enough for a plain search. To test a
+/// packing, wrap the game in [`Packed`](crate::Packed).
 ///
 /// ```
 /// use nimgames::{Cram, Grid, check_shortcuts};

@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use num_bigint::BigUint;
 
 use super::Solver;
-use super::gather::MoveIn;
+use super::typed::MoveIn;
 use crate::explain::{Explain, Explanation, MAX_ROWS, Wording, words};
 use crate::game::{ImpartialGame, Outcome, Play, Private};
 use crate::run::{Result, brief};
@@ -130,7 +130,7 @@ impl<G: Explain> Solver<G> {
 
     fn reason_by_values(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
         let (play, part) = (self.play, self.game.part());
-        let Some(tameness) = self.ask(|query| query.tameness(sum, play))? else {
+        let Some(tameness) = self.ask(sum, &mut |query, sum| query.tameness(sum, play))? else {
             if let Some(reason) = self.ask_game(|game, control| {
                 Ok(game.internals(Private).misere_rule(sum, control)?.map(|rule| rule.reason()))
             })? {

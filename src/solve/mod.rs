@@ -1,30 +1,31 @@
 //! The solver: every query, for any game.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | sum | Some positions side by side, which is what every query is about |
+//! | piece, part | A position that does not split further. A *part* has a number in a move graph |
+//! | plain search | One that goes through the move graph and stores exact results |
+//! | pruned search | One that asks only whether a value is in a set. It is *packed* if positions are a few words |
+//! | store | What one kind of search keeps between calls |
+//!
+//! Only [`typed`] and the thin methods of [`Solver`] are generic. The [`planner`] and the other searches are compiled once.
 
 mod budget;
 mod check;
-mod draws;
+mod eviction;
 mod explain;
-mod forms;
-mod gather;
 mod graph;
-mod interner;
-mod lists;
 mod loopy;
-mod memory;
 mod moves;
 pub(crate) mod packed;
 mod pieces;
 mod plain;
-mod pruned;
-mod query;
-mod quotient;
-mod quotients;
-mod reduce;
-mod room;
-mod rules;
+mod planner;
+mod session;
+mod stores;
 mod sub;
-mod sums;
-mod values;
+mod typed;
+mod view;
 mod walk;
 
 use std::borrow::Borrow;
@@ -32,19 +33,20 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use crate::game::{CacheInfo, ImpartialGame, Outcome, Play};
-use crate::misere::{Genus, MisereForm};
+use crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play};
+use crate::misere::{Genus, MisereForm, Quotient};
 use crate::nimber::Nimber;
 use crate::run::{Control, Limits, Progress, Result};
 use budget::Budget;
 pub use check::check_shortcuts;
-pub use draws::LoopyQueries;
-pub use gather::Move;
-pub use loopy::LoopyValue;
-use memory::Memory;
-pub use packed::PackedGame;
-use query::Query;
+pub use loopy::{LoopyQueries, LoopyValue};
+pub use packed::{Packed, PackedGame};
+use planner::Query;
+use session::{Memory, MoveWork, Session, Work};
 pub(crate) use sub::SubSolver;
+pub use typed::Move;
+use typed::MoveIn;
+use view::Sum;
 
 /// Answers questions about a game, and remembers what it finds.
 ///
@@ -71,7 +73,8 @@ pub struct Solver<G: ImpartialGame> {
     game: G,
     play: Play,
     control: Control,
-    memory: Memory<G>,
+    memory: Memory<G::Position>,
+    packer: Option<packed::Packer<G>>,
     checkpoint: Option<PathBuf>,
 }
 
@@ -79,7 +82,14 @@ pub struct Solver<G: ImpartialGame> {
 impl<G: ImpartialGame> Solver<G> {
     /// A solver for normal play, with the default limits and an empty memo.
     pub fn new(game: G) -> Self {
-        Self { game, play: Play::Normal, control: Control::default(), memory: Memory::new(None), checkpoint: None }
+        Self {
+            game,
+            play: Play::Normal,
+            control: Control::default(),
+            memory: Memory::default(),
+            packer: None,
+            checkpoint: None,
+        }
     }
 
     /// The same for your own [`PackedGame`], whose searches then have threads and checkpoints, as the built-in boards do.
@@ -87,7 +97,7 @@ impl<G: ImpartialGame> Solver<G> {
     where
         G: PackedGame<WORDS>,
     {
-        Self { memory: Memory::new(Some(packed::subject::<G, WORDS>)), ..Self::new(game) }
+        Self { packer: Some(packed::subject::<G, WORDS>), ..Self::new(game) }
     }
 
     /// The rules.
@@ -140,68 +150,90 @@ impl<G: ImpartialGame> Solver<G> {
         &mut self.control
     }
 
-    /// Runs one call, again if it can go on once other stores are freed.
-    #[inline]
-    fn ask<T>(&mut self, work: impl FnMut(&mut Query<'_, G>) -> Result<T>) -> Result<T> {
-        self.control.ledger.reset(self.memory.begin_call() + self.game.cache_info().memory);
-        Query { game: &self.game, budget: Budget::new(&self.control), memory: &mut self.memory }.making_room(work)
+    /// Starts a call. One that `saves` has the checkpoint, if one is set, for this kind of play.
+    fn session(&mut self, saves: Option<Play>) -> Session<'_, G> {
+        let checkpoint = self.checkpoint.as_deref().zip(saves);
+        Session::begin(&self.game, self.packer, &mut self.memory, &self.control, checkpoint)
     }
 
-    /// The same for a call that has the checkpoint, if one is set.
-    #[inline]
-    fn ask_saving<T>(
-        &mut self,
-        sum: &[G::Position],
-        play: Play,
-        work: impl FnMut(&mut Query<'_, G>) -> Result<T>,
-    ) -> Result<T> {
-        let Some(path) = self.checkpoint.clone() else { return self.ask(work) };
-        self.ask(|query| query.open_checkpoint(&path, sum, play))?;
-        // A panic in a user's rules must not leave the file locked.
-        let answer =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.ask(work))).unwrap_or_else(|panic| {
-                self.memory.packed.drop_checkpoint();
-                std::panic::resume_unwind(panic)
-            });
-        let saved = self.memory.packed.close_checkpoint(&self.control);
-        answer.and_then(|answer| saved.map(|()| answer))
+    fn ask<T>(&mut self, sum: &[G::Position], work: &mut Work<'_, T>) -> Result<T> {
+        self.session(None).ask(sum, work)
     }
 
-    /// The same for a call that the game answers by itself.
+    fn gather(&mut self, sum: &[G::Position], most: Option<usize>, work: &mut MoveWork<'_>) -> Result<Vec<MoveIn<G>>> {
+        self.session(None).gather(sum, most, work)
+    }
+
+    /// Runs a call that the game answers by itself, and again if it can go on once other stores are freed.
     pub(crate) fn ask_game<T>(&mut self, mut work: impl FnMut(&G, &Control) -> Result<T>) -> Result<T> {
-        self.ask(|query| work(query.game, query.budget.control))
+        let (Self { game, packer, memory, control, .. }, mut answer) = (self, None);
+        let mut keep = |_: &mut Query<'_>, _: Sum<'_>| work(game, control).map(|found| answer = Some(found));
+        Session::begin(game, *packer, memory, control, None).ask(&[], &mut keep)?;
+        Ok(answer.expect("the work has run"))
     }
 
     /// The Grundy value of a sum of positions.
     pub fn grundy(&mut self, sum: &[G::Position]) -> Result<Nimber> {
-        self.ask_saving(sum, Play::Normal, |query| query.value(sum, Play::Normal))
+        self.session(Some(Play::Normal)).ask(sum, &mut |query, sum| query.value(sum, Play::Normal))
     }
 
     /// The same recursion as the Grundy value, with 1 for a position that has no move. These values do not add up.
     pub fn misere_grundy(&mut self, sum: &[G::Position]) -> Result<Nimber> {
-        self.ask_saving(sum, Play::Misere, |query| query.value(sum, Play::Misere))
+        self.session(Some(Play::Misere)).ask(sum, &mut |query, sum| query.value(sum, Play::Misere))
     }
 
     /// Who wins. A search takes the options in the order that they are pushed, and stops at the first that is P.
     pub fn outcome(&mut self, sum: &[G::Position]) -> Result<Outcome> {
         let play = self.play;
-        self.ask_saving(sum, play, |query| query.outcome(sum, play))
+        self.session(Some(play)).ask(sum, &mut |query, sum| query.outcome(sum, play))
     }
 
-    /// The outcome of each sum, within the limits of one call.
+    /// The outcome of each sum, within the limits of one call. They are the positions up to each of the `ends`.
     #[cfg(feature = "python")]
-    pub(crate) fn outcomes<'a>(&mut self, sums: impl Iterator<Item = &'a [G::Position]> + Clone) -> Result<Vec<Outcome>>
-    where
-        G::Position: 'a,
-    {
+    pub(crate) fn outcomes(&mut self, positions: &[G::Position], ends: &[usize]) -> Result<Vec<Outcome>> {
         let play = self.play;
-        self.ask(|query| sums.clone().map(|sum| query.outcome(sum, play)).collect())
+        self.ask(positions, &mut |query, all| query.outcomes(all, ends, play))
+    }
+
+    /// In normal play, where the opponent may forbid so many options. The game must not split, or list an option twice.
+    #[cfg(feature = "python")]
+    pub(crate) fn outcome_with_blocking(&mut self, sum: &[G::Position], blocked: usize) -> Result<Outcome> {
+        self.ask(sum, &mut |query, sum| query.outcome_with_blocking(sum, blocked))
+    }
+
+    /// Every move from a sum. Of several moves that leave the same parts in the same position, the first is kept.
+    pub fn options(&mut self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
+        if sum.len() > 1 {
+            // The limit is met at once, and not after listing the first positions' moves.
+            self.ask_game(|game, control| {
+                let count =
+                    |count, position| Options::count_announced(control, count, &|out| game.options(position, out));
+                sum.iter().try_fold(0, count)
+            })?;
+        }
+        self.gather(sum, None, &mut |query, sum, found| query.options(sum, found))
+    }
+
+    /// One move for each distinct option that wins.
+    pub fn winning_moves(&mut self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
+        self.first_winning_moves(sum, None)
+    }
+
+    /// A move that wins, if there is one. In misère play, a player with no move has won without one.
+    pub fn winning_move(&mut self, sum: &[G::Position]) -> Result<Option<MoveIn<G>>> {
+        Ok(self.first_winning_moves(sum, Some(1))?.pop())
+    }
+
+    /// Stops at the `most`, and does no work for the others.
+    pub(crate) fn first_winning_moves(&mut self, sum: &[G::Position], most: Option<usize>) -> Result<Vec<MoveIn<G>>> {
+        let play = self.play;
+        self.session(Some(play)).gather(sum, most, &mut |query, sum, found| query.winning_moves(sum, play, found))
     }
 
     /// The moves left when the winner hurries and the loser delays.
     pub fn remoteness(&mut self, sum: &[G::Position]) -> Result<BigUint> {
         let play = self.play;
-        self.ask(|query| query.remoteness(sum, play))
+        self.ask(sum, &mut |query, sum| query.remoteness(sum, play))
     }
 
     /// The misère canonical form of a sum. The solver keeps the forms that it has met alive, until its cache is cleared.
@@ -213,7 +245,7 @@ impl<G: ImpartialGame> Solver<G> {
     /// # Ok::<(), nimgames::Error>(())
     /// ```
     pub fn misere_form(&mut self, sum: &[G::Position]) -> Result<MisereForm> {
-        self.ask(|query| query.plain(|memos, game, budget| memos.forms(game, budget).form(sum)))
+        self.ask(sum, &mut |query, sum| query.misere_form(sum))
     }
 
     /// The genus of a sum. Where the game knows that it is tame, this needs no search.
@@ -226,10 +258,36 @@ impl<G: ImpartialGame> Solver<G> {
     /// # Ok::<(), nimgames::Error>(())
     /// ```
     pub fn genus(&mut self, sum: &[G::Position]) -> Result<Genus> {
-        self.ask(|query| match query.tameness(sum, Play::Misere)? {
-            Some(tameness) => Ok(Genus::tame(query.value(sum, Play::Normal)?, tameness)),
-            None => query.plain(|memos, game, budget| memos.forms(game, budget).genus(sum)),
-        })
+        self.ask(sum, &mut |query, sum| query.genus(sum))
+    }
+
+    /// The misère quotient of all sums of these positions and of what can follow them. It is verified for all those sums.
+    ///
+    /// Its *heaps* number the kinds of part that turn up, so use [`element_in`](Self::element_in) for a sum of positions.
+    /// A quotient that is infinite ends in the limit on work.
+    ///
+    /// ```
+    /// use nimgames::{Cram, Solver};
+    ///
+    /// let (mut solver, boards) = (Solver::new(Cram), [Cram.start(1, 4)?]);
+    /// let quotient = solver.misere_quotient_of(&boards)?;
+    /// assert_eq!(quotient.order(), 6);
+    /// assert!(quotient.p_portion().contains(&solver.element_in(&boards, &[boards[0]; 100])?));
+    /// # Ok::<(), nimgames::Error>(())
+    /// ```
+    pub fn misere_quotient_of(&mut self, positions: &[G::Position]) -> Result<Quotient> {
+        Ok(self.named_quotient(positions)?.0)
+    }
+
+    /// The element of a sum in the quotient of some positions. A part that cannot follow them is an
+    /// [`Error::Position`](crate::Error::Position).
+    pub fn element_in(&mut self, positions: &[G::Position], sum: &[G::Position]) -> Result<usize> {
+        self.ask(&[positions, sum].concat(), &mut |query, both| query.element_in(both, positions.len()))
+    }
+
+    /// That quotient, and a part that each of its generators stands for.
+    pub(crate) fn named_quotient(&mut self, positions: &[G::Position]) -> Result<(Quotient, Vec<String>)> {
+        self.ask(positions, &mut |query, positions| query.named_quotient(positions))
     }
 
     /// The value of each sum: its Grundy value, or in misère play its misère Grundy value.
@@ -238,7 +296,7 @@ impl<G: ImpartialGame> Solver<G> {
         for sum in sums {
             self.control.tick(64)?;
             self.control.reserve_result(&mut values, "the table")?;
-            values.push(self.ask(|query| query.value(sum.borrow(), play))?);
+            values.push(self.ask(sum.borrow(), &mut |query, sum| query.value(sum, play))?);
         }
         Ok(values)
     }
@@ -262,7 +320,7 @@ impl<G: ImpartialGame> Solver<G> {
         for sum in sums {
             self.control.tick(64)?;
             let play = self.play;
-            if self.ask(|query| query.outcome(sum.borrow(), play))? != Outcome::p_if(claim(&sum)) {
+            if self.ask(sum.borrow(), &mut |query, sum| query.outcome(sum, play))? != Outcome::p_if(claim(&sum)) {
                 return Ok(Some(sum));
             }
         }
@@ -271,26 +329,24 @@ impl<G: ImpartialGame> Solver<G> {
 
     /// The size of everything that is remembered between calls.
     pub fn cache_info(&self) -> CacheInfo {
-        self.memory.cache_info() + self.game.cache_info()
+        self.memory.cache_info(&self.game)
     }
 
     /// Forgets everything, and frees its memory.
     pub fn clear_cache(&mut self) {
-        self.memory = Memory::new(self.memory.packer);
+        self.memory = Memory::default();
         self.game.clear_cache();
     }
 
     /// Notes what the plain searches have stored, so that [`Self::roll_back`] can return to it.
     #[cfg(feature = "python")]
     pub(crate) fn mark(&mut self) {
-        self.memory.plain.mark();
-        self.memory.loopy.mark();
+        self.memory.with(&self.game, stores::Stores::mark);
     }
 
     #[cfg(feature = "python")]
     pub(crate) fn roll_back(&mut self) {
-        self.memory.plain.roll_back(&self.game);
-        self.memory.loopy.roll_back(&self.game);
+        self.memory.with(&self.game, stores::Stores::roll_back);
         // A compound has a memo of its own, which may hold the positions that are forgotten.
         self.game.clear_cache();
     }

@@ -1,96 +1,50 @@
-//! Options and winning moves.
+//! Finds options and winning moves.
 
-use std::slice::from_ref;
-
-use super::gather::{Gathered, MoveIn};
-use super::sums::Measure;
-use super::{Query, Solver};
-use crate::game::{ImpartialGame, Options, Outcome, Play, Private, Tameness};
+use super::Query;
+use super::view::{MoveSource, Moves, Position, Sum};
+use crate::game::{Outcome, Play, Tameness};
 use crate::nimber::Nimber;
 use crate::run::Result;
 
-#[expect(clippy::missing_errors_doc, reason = "they are the same for every query")]
-impl<G: ImpartialGame> Solver<G> {
-    /// Every move from a sum. Of several moves that leave the same parts in the same position, the first is kept.
-    pub fn options(&mut self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
-        self.ask(|query| {
-            let (game, control) = (query.game, query.budget.control);
-            if sum.len() > 1 {
-                // The limit is met at once, and not after listing the first positions' moves.
-                sum.iter().try_fold(0, |count, position| {
-                    Options::count_announced(control, count, |out| game.options(position, out))
-                })?;
-            }
-            query.options(sum)
-        })
+/// Each takes the whole list of the call as its sum, so that a position's index there is that of its moves.
+impl Query<'_> {
+    pub(super) fn options(&mut self, sum: Sum<'_>, found: &mut dyn Moves) -> Result<()> {
+        sum.range().try_for_each(|index| found.gather(index, MoveSource::Options, &mut |_| Ok(true)).map(drop))
     }
 
-    /// One move for each distinct option that wins.
-    pub fn winning_moves(&mut self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
-        self.first_winning_moves(sum, None)
-    }
-
-    /// A move that wins, if there is one. In misère play, a player with no move has won without one.
-    pub fn winning_move(&mut self, sum: &[G::Position]) -> Result<Option<MoveIn<G>>> {
-        Ok(self.first_winning_moves(sum, Some(1))?.pop())
-    }
-
-    /// Stops at the `most`, and does no work for the others.
-    pub(crate) fn first_winning_moves(&mut self, sum: &[G::Position], most: Option<usize>) -> Result<Vec<MoveIn<G>>> {
-        let play = self.play;
-        self.ask_saving(sum, play, |query| query.winning_moves(sum, play, most))
-    }
-}
-
-impl<G: ImpartialGame> Query<'_, G> {
-    pub(super) fn options(&self, sum: &[G::Position]) -> Result<Vec<MoveIn<G>>> {
-        let mut found = Gathered::new(self.game, self.budget.control, None);
-        for (index, position) in sum.iter().enumerate() {
-            found.filter_options(index, position, |_| Ok(true))?;
-        }
-        Ok(found.moves)
-    }
-
-    pub(super) fn winning_moves(
-        &mut self,
-        sum: &[G::Position],
-        play: Play,
-        most: Option<usize>,
-    ) -> Result<Vec<MoveIn<G>>> {
-        let mut found = Gathered::new(self.game, self.budget.control, most);
+    pub(super) fn winning_moves(&mut self, sum: Sum<'_>, play: Play, found: &mut dyn Moves) -> Result<()> {
         if self.outcome(sum, play)? == Outcome::P {
-            return Ok(found.moves);
+            return Ok(());
         }
-        match sum {
-            _ if self.tameness(sum, play)?.is_none() => self.search_misere_moves(sum, &mut found)?,
-            [position] => self.moves_to_value(0, position, &Nimber::ZERO, play, &mut found)?,
-            _ => self.balance(sum, play, &mut found)?,
+        match sum.only() {
+            _ if self.tameness(sum, play)?.is_none() => self.wild_moves(sum, found),
+            Some(position) => self.moves_to_value(position, &Nimber::ZERO, play, found),
+            None => self.balance(sum, play, found),
         }
-        Ok(found.moves)
     }
 
     /// Finds the moves that give one position the value of all the others.
-    fn balance(&mut self, sum: &[G::Position], play: Play, found: &mut Gathered<'_, G>) -> Result<()> {
+    fn balance(&mut self, sum: Sum<'_>, play: Play, found: &mut dyn Moves) -> Result<()> {
         let total = self.value(sum, Play::Normal)?;
         let mut firm = Vec::new();
-        for (index, position) in sum.iter().enumerate() {
-            if firm.len() < 2 && self.tameness(from_ref(position), play)? == Some(Tameness::Firm) {
-                firm.push(index);
+        for position in sum.positions() {
+            if firm.len() < 2 && self.tameness(position.alone(), play)? == Some(Tameness::Firm) {
+                firm.push(position.1);
             }
         }
         // A lower value is always an option. A higher one may take a long search to rule out, so it comes last.
-        let passes: &[Option<bool>] = if found.most == Some(1) { &[Some(true), Some(false)] } else { &[None] };
+        let passes: &[Option<bool>] = if found.most() == Some(1) { &[Some(true), Some(false)] } else { &[None] };
         for &lower in passes {
-            for (index, position) in sum.iter().enumerate() {
-                self.budget.control.tick(128)?;
-                let value = self.value(from_ref(position), Play::Normal)?;
+            for position in sum.positions() {
+                self.control().tick(128)?;
+                let value = self.value(position.alone(), Play::Normal)?;
                 let target = &total + &value;
                 if lower.is_some_and(|lower| lower != (target < value)) {
                     continue;
                 }
                 // Beside a firm position, misère play is like normal play.
-                let play = if firm.iter().any(|&other| other != index) { Play::Normal } else { play };
-                self.moves_to_value(index, position, &target, play, found)?;
+                let play = if firm.iter().any(|&other| other != position.1) { Play::Normal } else { play };
+                self.moves_to_value(position, &target, play, found)?;
                 if found.is_complete() {
                     return Ok(());
                 }
@@ -101,44 +55,28 @@ impl<G: ImpartialGame> Query<'_, G> {
 
     fn moves_to_value(
         &mut self,
-        index: usize,
-        position: &G::Position,
+        position: Position<'_>,
         value: &Nimber,
         play: Play,
-        found: &mut Gathered<'_, G>,
+        found: &mut dyn Moves,
     ) -> Result<()> {
-        if found.gather(index, position, |out| self.game.moves_to_value(position, value, play, out), |_| Ok(true))? {
+        if found.gather(position.1, MoveSource::ToValue(value, play), &mut |_| Ok(true))? {
             return Ok(());
         }
-        found.filter_options(index, position, |parts| match value.is_zero() {
+        let mut has_it = |parts: Sum<'_>| match value.is_zero() {
             true => Ok(self.outcome(parts, play)? == Outcome::P),
             false if play == Play::Normal => self.has_value(parts, value),
             false => Ok(self.value(parts, play)? == *value),
-        })
+        };
+        found.gather(position.1, MoveSource::Options, &mut has_it).map(drop)
     }
 
-    fn search_misere_moves(&mut self, sum: &[G::Position], found: &mut Gathered<'_, G>) -> Result<()> {
-        let game = self.game;
-        let rule = game.internals(Private).misere_rule(sum, self.budget.control)?;
-        for (index, position) in sum.iter().enumerate() {
-            let mut wins = |parts: &[G::Position]| {
-                if sum.len() == 1 {
-                    return Ok(self.outcome(parts, Play::Misere)? == Outcome::P);
-                }
-                let after = sum[..index].iter().chain(parts).chain(&sum[index + 1..]);
-                Ok(self.search_misere(Measure::MisereOutcome, after)? == 0)
-            };
-            match &rule {
-                Some(rule) => drop(found.gather(
-                    index,
-                    position,
-                    |out| rule.winning_moves(index, position, out).map(|()| true),
-                    |_| Ok(true),
-                )?),
-                None => found.filter_options(index, position, &mut wins)?,
-            }
-            if found.is_complete() {
-                break;
+    /// The winning moves in misère play of a sum that is not known to be tame.
+    fn wild_moves(&mut self, sum: Sum<'_>, found: &mut dyn Moves) -> Result<()> {
+        let mut wins = |after: Sum<'_>| Ok(self.outcome(after, Play::Misere)? == Outcome::P);
+        for index in sum.range() {
+            if !found.is_complete() && !found.gather(index, MoveSource::MisereRule, &mut |_| Ok(true))? {
+                found.gather(index, MoveSource::OptionsInSum, &mut wins)?;
             }
         }
         Ok(())

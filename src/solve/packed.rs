@@ -3,10 +3,13 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use super::rules::{Coding, GameRules};
-use crate::game::{FoundSubject, ImpartialGame, Play};
+use num_bigint::BigUint;
+
+use super::typed::generator::{Coding, GameRules};
+use crate::explain::{Explain, forward_explain};
+use crate::game::{FoundSubject, ImpartialGame, Internals, Play, forward_game, own_internals};
 use crate::run::{Control, Error, Result, brief};
-use crate::search::{Halt, Key, Packed, Root, Step};
+use crate::search::{self, Halt, Key, Root, Step};
 
 /// A game whose positions fit `WORDS` words, and have a [`max_moves`](ImpartialGame::max_moves).
 ///
@@ -27,6 +30,36 @@ pub trait PackedGame<const WORDS: usize>: ImpartialGame + Sync {
     /// The position that has these words. The solver checks that it is the one that was packed.
     fn unpack(&self, words: [u64; WORDS]) -> Self::Position;
 }
+
+/// A [`PackedGame`] that brings its packing along: into a [`GameSum`](crate::GameSum), or to
+/// [`check_shortcuts`](crate::check_shortcuts), which then tests that too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Packed<G, const WORDS: usize>(pub G);
+
+forward_game!(
+    [G: PackedGame<WORDS>, const WORDS: usize] Packed<G, WORDS>, G::Position, G::Move,
+    of: |packed, _part| Result::<_>::Ok(&packed.0),
+    all: |packed| [&packed.0],
+    rest: {
+        fn known_remoteness(&self, sum: &[G::Position], play: Play) -> Option<BigUint> {
+            self.0.known_remoteness(sum, play)
+        }
+
+        own_internals!();
+    }
+);
+forward_explain!([G: PackedGame<WORDS> + Explain, const WORDS: usize] Packed<G, WORDS>, |packed| &packed.0);
+
+/// Only users' games are packed so, and they have no other internals.
+impl<G: PackedGame<WORDS>, const WORDS: usize> Internals<G::Position, G::Move> for Packed<G, WORDS> {
+    fn packed(&self, piece: &G::Position, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+        subject(&self.0, piece, play, control)
+    }
+}
+
+/// [`subject`] for one game.
+pub(crate) type Packer<G> =
+    for<'a> fn(&'a G, &<G as ImpartialGame>::Position, Play, &Control) -> Result<FoundSubject<'a>>;
 
 struct InWords<const WORDS: usize>;
 
@@ -63,10 +96,10 @@ pub(crate) fn subject<'a, G: PackedGame<WORDS>, const WORDS: usize>(
     control: &Control,
 ) -> Result<FoundSubject<'a>> {
     let (rules, mut root) = (GameRules { game, play, coding: PhantomData::<InWords<WORDS>> }, Root::default());
-    match rules.push(std::iter::once(piece.clone()), u64::MAX, &mut Vec::new(), control, &mut root) {
+    match rules.push(&mut vec![piece.clone()], u64::MAX, &mut Vec::new(), control, &mut root) {
         Ok(_) => {
             let title = title(format!("packed {WORDS} {}", game.packing_name()).as_bytes(), play);
-            Ok(Some(Box::new(Packed { rules, title, root })))
+            Ok(Some(Box::new(search::Packed { rules, title, root })))
         }
         Err(Halt::Failed(error)) => Err(*error),
         Err(_) => Ok(None),

@@ -2,197 +2,154 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
-
 use super::Query;
-use super::memory::Search;
-use crate::game::{FoundSubject, ImpartialGame, Play, Private};
+use super::stores::StoreKind;
+use super::view::{Position, Positions, Sum};
+use crate::game::Play;
+use crate::misere::Form;
 use crate::nimber::Nimber;
-use crate::run::{Error, Result};
-use crate::search::{Call, Form, Halt, LARGE, Step, Values};
+use crate::run::Declined::Because;
+use crate::run::{Attempt, Declined, Error, Plan, Result};
+use crate::search::{Call, Halt, LARGE, Step, Subject, Values};
 
-/// What a pruned search says of a value.
-pub(super) enum Answer {
-    Is(u32),
-    Unwanted,
-    /// The question is left to the plain search.
-    None,
-}
+const UNBOUNDED: Declined = Because("the game gives no bound on the length of play");
+const UNPACKED: Declined = Because("the game does not pack this position");
 
-impl<'a, G: ImpartialGame> Query<'a, G> {
-    fn split(&self, position: &G::Position, pieces: &mut Vec<G::Position>) {
-        if !self.game.components(position, pieces) {
-            pieces.push(position.clone());
+/// What a pruned search says: the value, or `None` if that is not among those wanted.
+type Pruned = Attempt<Option<u32>>;
+
+impl Query<'_> {
+    pub(super) fn value_by_pieces(&mut self, position: Position<'_>) -> Attempt<Nimber> {
+        let pieces = position.0.pieces(&[position.1]);
+        if !position.is_bounded() && !Sum::of(&*pieces).positions().any(Position::is_bounded) {
+            return Ok(Err(UNBOUNDED));
         }
+        let unpaired = pieces.unpaired(self.control())?;
+        let mut values = unpaired.into_iter().map(|piece| self.piece_value(Position(&*pieces, piece)));
+        values.try_fold(Nimber::ZERO, |total, value| Ok(total + value?)).map(Ok)
     }
 
-    /// The pieces of some positions, without the pairs of equal ones, which cancel in normal play.
-    pub(super) fn unpaired_pieces<'p>(
-        &self,
-        positions: impl Iterator<Item = &'p G::Position>,
-    ) -> Result<Vec<G::Position>>
-    where
-        G::Position: 'p,
-    {
-        let mut pieces = Vec::new();
-        positions.for_each(|position| self.split(position, &mut pieces));
-        if pieces.len() > 1 {
-            let (mut unpaired, mut is_kept) = (HashMap::default(), vec![true; pieces.len()]);
-            for (index, piece) in pieces.iter().enumerate() {
-                self.budget.control.tick(1024)?;
-                let form = self.game.canonical(piece.clone());
-                match unpaired.remove(&form) {
-                    Some(twin) => [index, twin].into_iter().for_each(|index: usize| is_kept[index] = false),
-                    None => _ = unpaired.insert(form, index),
-                }
+    /// All pieces but the longest are solved. That one is only asked whether it has the value that is left.
+    pub(super) fn pieces_have_value(&mut self, sum: Sum<'_>, value: &Nimber) -> Result<bool> {
+        let (mut wanted, mut unknown) = (value.clone(), Vec::new());
+        for position in sum.positions() {
+            match position.is_bounded() && position.known_value(Play::Normal, self.control())?.is_none() {
+                true => unknown.push(position.1),
+                false => wanted += &self.value(position.alone(), Play::Normal)?,
             }
-            let mut is_kept = is_kept.into_iter();
-            pieces.retain(|_| is_kept.next() == Some(true));
         }
-        Ok(pieces)
+        let pieces = sum.list.pieces(&unknown);
+        let mut unpaired = pieces.unpaired(self.control())?;
+        unpaired.sort_by_key(|&piece| pieces.max_moves(piece));
+        let Some((&longest, others)) = unpaired.split_last() else { return Ok(wanted.is_zero()) };
+        for &piece in others {
+            wanted += &self.making_room(|query| query.piece_value(Position(&*pieces, piece)))?;
+        }
+        let longest = Position(&*pieces, longest);
+        match wanted.to_u64().filter(|&value| value < LARGE.ilog2().into()) {
+            Some(small) => Ok(self.search_piece(longest, Some(1 << small))?.is_some_and(|found| found == wanted)),
+            None => Ok(self.piece_value(longest)? == wanted),
+        }
     }
 
-    /// The value in normal play of a position that the game has no formula for.
-    pub(super) fn searched_value(&mut self, position: &G::Position) -> Result<Nimber> {
-        let mut pieces = Vec::new();
-        let is_bounded = |piece: &G::Position| self.game.max_moves(piece).is_some();
-        let is_pruned =
-            is_bounded(position) || self.game.components(position, &mut pieces) && pieces.iter().any(is_bounded);
-        if !is_pruned {
-            return self.plain(|memos, game, budget| memos.values(game, budget).value(position));
-        }
-        let mut total = Nimber::ZERO;
-        for piece in self.unpaired_pieces(std::iter::once(position))? {
-            total += &self.piece_value(&piece)?;
-        }
-        Ok(total)
-    }
-
-    pub(super) fn piece_value(&mut self, piece: &G::Position) -> Result<Nimber> {
-        match self.game.known_grundy(piece, self.budget.control)? {
+    fn piece_value(&mut self, piece: Position<'_>) -> Result<Nimber> {
+        match piece.known_value(Play::Normal, self.control())? {
             Some(value) => Ok(value),
-            None => match self.ask_piece(piece, None)? {
-                Answer::Is(value) => Ok(u64::from(value).into()),
-                _ => self.plain(|memos, game, budget| memos.values(game, budget).value(piece)),
-            },
+            None => Ok(self.search_piece(piece, None)?.expect("every value is wanted")),
         }
     }
 
-    pub(super) fn piece_has_value(&mut self, piece: &G::Position, value: &Nimber) -> Result<bool> {
-        let small = value.to_u64().filter(|&value| value < LARGE.ilog2().into());
-        match small.map(|value| self.ask_piece(piece, Some(1 << value))).transpose()? {
-            Some(Answer::Is(found)) => Ok(*value == u64::from(found)),
-            Some(Answer::Unwanted) => Ok(false),
-            Some(Answer::None) if self.game.known_grundy(piece, self.budget.control)?.is_none() => {
-                Ok(self.plain(|memos, game, budget| memos.values(game, budget).value(piece))? == *value)
-            }
-            _ => Ok(self.piece_value(piece)? == *value),
-        }
+    /// The value, or `None`, which says that it is not among the `wanted`. Those may be `None` for any.
+    fn search_piece(&mut self, piece: Position<'_>, wanted: Option<Values>) -> Result<Option<Nimber>> {
+        let (control, Position(list, index)) = (self.control(), piece);
+        let widened = |found: Pruned| Ok(found?.map(|value| value.map(|value| u64::from(value).into())));
+        let subject = if piece.is_bounded() { list.packed(index, Play::Normal, control)? } else { None };
+        Plan::new(control, &|| piece.alone().asked("value", Play::Normal))
+            .attempt("the packed search", || match &subject {
+                Some(subject) => widened(self.packed(|call| subject.ask(call, wanted))),
+                None => Ok(Err(UNPACKED)),
+            })?
+            .attempt("the pruned search", || match (piece.is_bounded(), &subject) {
+                (false, _) => Ok(Err(UNBOUNDED)),
+                (true, Some(_)) => Ok(Err(Because("it would give up as the packed search did"))),
+                (true, None) => widened(self.pruning(StoreKind::Pruned, |query| {
+                    list.search_pruned(index, wanted, query.stores.packed.may_forget, &query.budget)
+                })),
+            })?
+            .otherwise("a search of every option", || self.search_value(piece, false).map(Some))
     }
 
-    fn subject(&self, piece: &G::Position, play: Play) -> Result<FoundSubject<'a>> {
-        match self.memory.packer {
-            Some(packer) => packer(self.game, piece, play, self.budget.control),
-            None => self.game.internals(Private).packed(piece, play, self.budget.control),
-        }
-    }
-
-    fn ask_piece(&mut self, piece: &G::Position, wanted: Option<Values>) -> Result<Answer> {
-        if self.game.max_moves(piece).is_none() {
-            return Ok(Answer::None);
-        }
-        if let Some(subject) = self.subject(piece, Play::Normal)? {
-            return self.packed(|call| subject.ask(call, wanted));
-        }
-        self.pruning(Search::Pruned, |query| {
-            let (may_forget, memory) = (query.memory.packed.may_forget, &mut *query.memory);
-            let bytes = |memo: &super::pruned::PrunedMemo<_>| memo.cache_info().memory;
-            let ask = |memo: &mut super::pruned::PrunedMemo<_>| {
-                memo.ask(query.game, &query.budget, may_forget, piece, wanted)
-            };
-            query.budget.control.ledger.account(&mut memory.pruned, bytes, ask)
-        })
-    }
-
-    /// The pieces of a sum for the packed search, if it can take them all.
-    fn subjects<'p>(
-        &self,
-        sum: impl IntoIterator<Item = &'p G::Position>,
+    /// Runs `work` on the pieces of a sum as the packed search takes them, if it can take them all.
+    fn with_subjects<T>(
+        &mut self,
+        sum: Sum<'_>,
         play: Play,
-    ) -> Result<Option<Vec<Box<dyn crate::search::Subject + 'a>>>>
-    where
-        G::Position: 'p,
-    {
-        let (mut subjects, mut pieces) = (Vec::new(), Vec::new());
-        for position in sum {
-            if self.game.max_moves(position).is_none() {
-                return Ok(None);
-            }
-            self.split(position, &mut pieces);
-            for piece in pieces.drain(..) {
-                self.budget.control.tick(1024)?;
-                let Some(subject) = self.subject(&piece, play)? else { return Ok(None) };
-                subjects.push(subject);
-            }
+        work: impl FnOnce(&mut Self, Vec<Box<dyn Subject + '_>>) -> Attempt<T>,
+    ) -> Attempt<T> {
+        if !sum.positions().all(Position::is_bounded) {
+            return Ok(Err(UNBOUNDED));
         }
-        Ok(Some(subjects))
+        let (pieces, mut subjects): (Box<dyn Positions>, _) =
+            (sum.list.pieces(&Vec::from_iter(sum.range())), Vec::new());
+        for piece in 0..pieces.len() {
+            self.control().tick(1024)?;
+            let Some(subject) = pieces.packed(piece, play, self.control())? else { return Ok(Err(UNPACKED)) };
+            subjects.push(subject);
+        }
+        work(self, subjects)
     }
 
     /// The misère value of a sum by the packed search. All pieces but the hardest are replaced by their form.
-    pub(super) fn ask_misere<'p>(
-        &mut self,
-        sum: impl IntoIterator<Item = &'p G::Position>,
-        wanted: Option<Values>,
-    ) -> Result<Answer>
-    where
-        G::Position: 'p,
-    {
-        let mut subjects = self.subjects(sum, Play::Misere)?.unwrap_or_default();
-        subjects.sort_by_key(|subject| subject.difficulty());
-        let Some((hardest, others)) = subjects.split_last() else { return Ok(Answer::None) };
-        self.packed(|call| {
-            let rest = others.iter().try_fold(Form::ZERO, |rest, subject| subject.form_beside(call, rest))?;
-            hardest.ask_beside(call, rest, wanted)
+    pub(super) fn ask_misere(&mut self, sum: Sum<'_>, wanted: Option<Values>) -> Pruned {
+        self.with_subjects(sum, Play::Misere, |query, mut subjects| {
+            subjects.sort_by_key(|subject| subject.difficulty());
+            let Some((hardest, others)) = subjects.split_last() else { return Ok(Err(Because("there is no piece"))) };
+            query.packed(|call| {
+                let rest = others.iter().try_fold(Form::ZERO, |rest, subject| subject.form_beside(call, rest))?;
+                hardest.ask_beside(call, rest, wanted)
+            })
         })
     }
 
     /// Has the packed searches of a sum save to a file.
-    pub(super) fn open_checkpoint(&mut self, path: &Path, sum: &[G::Position], play: Play) -> Result<()> {
-        let control = self.budget.control;
-        let Some(subjects) = self.subjects(sum, play)? else {
+    pub(super) fn open_checkpoint(&mut self, path: &Path, sum: Sum<'_>, play: Play) -> Result<()> {
+        let opened = self.with_subjects(sum, play, |query, subjects| {
+            let mut question = Vec::new();
+            subjects.iter().for_each(|subject| subject.identify(&mut question));
+            query.stores.packed.open_checkpoint(path, question, query.budget.control).map(Ok)
+        });
+        opened?.map_err(|_| {
             let why =
                 "this game has no search that can be saved; of the built-in ones, Cram, Tac-Tix and Node Kayles do";
-            return Err(Error::Checkpoint(format!("the checkpoint {} cannot be used: {why}", path.display())));
-        };
-        let mut question = Vec::new();
-        subjects.iter().for_each(|subject| subject.identify(&mut question));
-        self.memory.packed.open_checkpoint(path, question, control)
+            Error::Checkpoint(format!("the checkpoint {} cannot be used: {why}", path.display()))
+        })
     }
 
-    fn packed(&mut self, work: impl FnOnce(&mut Call<'_>) -> Step<Option<u32>>) -> Result<Answer> {
-        let answer = self.pruning(Search::Packed, |query| {
+    fn packed(&mut self, work: impl FnOnce(&mut Call<'_>) -> Step<Option<u32>>) -> Pruned {
+        let answer = self.pruning(StoreKind::Packed, |query| {
             let (control, positions) = (query.budget.control, &query.budget.opened);
-            let work = |memos: &mut _| work(&mut Call { memos, control, positions });
-            control.ledger.account(&mut query.memory.packed, |memos| memos.size().1 as u64, work)
+            work(&mut Call { memos: &mut control.ledger.reserve(&mut query.stores.packed), control, positions })
         })?;
-        if matches!(answer, Answer::None) && self.memory.packed.has_checkpoint() {
-            let why = "the search met a position that it cannot pack, or a value above 62";
-            self.budget.control.warn(&format!("{why}; it goes on with one thread, and saves no more of its work"))?;
+        if let Err(why) = &answer
+            && self.stores.packed.has_checkpoint()
+        {
+            self.control()
+                .warn(&format!("the search goes on with one thread, and saves no more of its work, as {why}"))?;
         }
         Ok(answer)
     }
 
-    fn pruning(&mut self, search: Search, work: impl FnOnce(&mut Self) -> Step<Option<u32>>) -> Result<Answer> {
+    fn pruning(&mut self, store: StoreKind, work: impl FnOnce(&mut Self) -> Step<Option<u32>>) -> Pruned {
         let opened = self.budget.opened.get();
         let step = work(self);
-        self.memory.failed = matches!(step, Err(Halt::Failed(_))).then_some(search);
+        self.stores.failed = matches!(step, Err(Halt::Failed(_))).then_some(store);
         match step {
-            Ok(value) => Ok(value.map_or(Answer::Unwanted, Answer::Is)),
+            Ok(value) => Ok(Ok(value)),
             Err(Halt::Failed(error)) => Err(*error),
             Err(_) => {
                 // The plain search has the whole limit, as it would have had without this try.
                 self.budget.opened.set(opened);
-                Ok(Answer::None)
+                Ok(Err(Because("it met a position that it cannot pack, or a value above 62")))
             }
         }
     }

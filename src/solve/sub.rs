@@ -2,23 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::gather::MoveIn;
-use super::memory::Memory;
-use super::{Budget, Query};
+use super::session::{Memory, Session};
+use super::typed::MoveIn;
 use crate::game::{CacheInfo, ImpartialGame, Outcome, Play};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result, Store};
 
-impl<G: ImpartialGame> Default for Memory<G> {
-    fn default() -> Self {
-        Self::new(None)
-    }
-}
-
 /// It works under the control of the running call. Like every store, it is empty in a clone.
 pub(crate) struct SubSolver<G: ImpartialGame> {
     pub game: G,
-    memory: Store<Memory<G>>,
+    memory: Store<Memory<G::Position>>,
 }
 
 impl<G: ImpartialGame> SubSolver<G> {
@@ -26,11 +19,11 @@ impl<G: ImpartialGame> SubSolver<G> {
         Self { game, memory: Store::default() }
     }
 
-    fn ask<T>(&self, control: &Control, work: impl FnMut(&mut Query<'_, G>) -> Result<T>) -> Result<T> {
+    fn session<T>(&self, control: &Control, work: impl FnOnce(Session<'_, G>) -> Result<T>) -> Result<T> {
         let memory = &mut *self.memory.lock();
-        let own_bytes = memory.begin_call() + self.game.cache_info().memory;
-        let (call, outside) = (control.ledger.call(), control.ledger.total().saturating_sub(own_bytes));
-        let result = Query { game: &self.game, budget: Budget::new(control), memory }.making_room(work);
+        let session = Session::within(&self.game, None, memory, control);
+        let (call, outside) = (control.ledger.call(), control.ledger.total().saturating_sub(session.stored));
+        let result = work(session);
         if control.ledger.call() != call {
             // To make room it has counted afresh, and knew only of its own stores.
             control.ledger.resize(0, outside);
@@ -39,27 +32,29 @@ impl<G: ImpartialGame> SubSolver<G> {
     }
 
     pub fn value(&self, sum: &[G::Position], play: Play, control: &Control) -> Result<Nimber> {
-        self.ask(control, |query| query.value(sum, play))
+        self.session(control, |session| session.ask(sum, &mut |query, sum| query.value(sum, play)))
     }
 
     pub fn is_p(&self, sum: &[G::Position], play: Play, control: &Control) -> Result<bool> {
-        Ok(self.ask(control, |query| query.outcome(sum, play))? == Outcome::P)
+        Ok(self.session(control, |session| session.ask(sum, &mut |query, sum| query.outcome(sum, play)))? == Outcome::P)
     }
 
     pub fn remoteness(&self, sum: &[G::Position], play: Play, control: &Control) -> Result<BigUint> {
-        self.ask(control, |query| query.remoteness(sum, play))
+        self.session(control, |session| session.ask(sum, &mut |query, sum| query.remoteness(sum, play)))
     }
 
     pub fn options(&self, sum: &[G::Position], control: &Control) -> Result<Vec<MoveIn<G>>> {
-        self.ask(control, |query| query.options(sum))
+        self.session(control, |session| session.gather(sum, None, &mut |query, sum, found| query.options(sum, found)))
     }
 
     pub fn winning_moves(&self, sum: &[G::Position], play: Play, control: &Control) -> Result<Vec<MoveIn<G>>> {
-        self.ask(control, |query| query.winning_moves(sum, play, None))
+        self.session(control, |session| {
+            session.gather(sum, None, &mut |query, sum, found| query.winning_moves(sum, play, found))
+        })
     }
 
     pub fn cache_info(&self) -> CacheInfo {
-        self.memory.lock().cache_info() + self.game.cache_info()
+        self.memory.lock().cache_info(&self.game)
     }
 
     pub fn clear_cache(&self) {

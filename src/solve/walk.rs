@@ -8,6 +8,16 @@ use indexmap::IndexMap;
 use super::Budget;
 use crate::run::{Error, Memo, Result};
 
+/// What an open node comes to.
+pub(super) enum Next<N> {
+    /// It needs the result of this one first.
+    Needs(N),
+    /// Its own is stored.
+    Done,
+    /// The search has had its turn. It can start again later, from what it has stored.
+    Pause,
+}
+
 /// One kind of search. It stores a result only when that is final, so an error or a panic leaves nothing to undo.
 pub(super) trait Walk {
     type Node: Eq + Hash;
@@ -16,8 +26,8 @@ pub(super) trait Walk {
 
     fn open(&mut self, node: &Self::Node) -> Result<Self::Frame>;
 
-    /// Goes on with an open node. Returns another whose result it needs first, or `None` once its own is stored.
-    fn advance(&mut self, node: &Self::Node, frame: &mut Self::Frame) -> Result<Option<Self::Node>>;
+    /// Goes on with an open node.
+    fn advance(&mut self, node: &Self::Node, frame: &mut Self::Frame) -> Result<Next<Self::Node>>;
 
     fn name(&self, node: &Self::Node) -> String;
 
@@ -30,8 +40,8 @@ pub(super) trait Walk {
 /// The steps of about a million options. A search that ends sooner is spared the cost of a bound.
 const SHORT_TRY: u64 = 1 << 26;
 
-/// Has the result of `root` stored. A node that needs its own result is a cycle.
-pub(super) fn depth_first<W: Walk>(walk: &mut W, budget: &Budget<'_>, root: W::Node) -> Result<()> {
+/// Has the result of `root` stored, or returns false if the search pauses. A node that needs its own result is a cycle.
+pub(super) fn depth_first<W: Walk>(walk: &mut W, budget: &Budget<'_>, root: W::Node) -> Result<bool> {
     // The path from the root. As a map, it also says at once whether a node is on it.
     let mut path = IndexMap::<W::Node, W::Frame, RandomState>::default();
     let mut needed = Some(root);
@@ -50,13 +60,13 @@ pub(super) fn depth_first<W: Walk>(walk: &mut W, budget: &Budget<'_>, root: W::N
             let frame = walk.open(&node)?;
             path.insert(node, frame);
         }
-        let Some((node, frame)) = path.last_mut() else {
-            budget.release(path.bytes());
-            return Ok(());
+        let Some((node, frame)) = path.last_mut() else { break };
+        needed = match walk.advance(node, frame)? {
+            Next::Needs(node) => Some(node),
+            Next::Done => path.pop().and(None),
+            Next::Pause => break,
         };
-        needed = walk.advance(node, frame)?;
-        if needed.is_none() {
-            path.pop();
-        }
     }
+    budget.release(path.bytes());
+    Ok(path.is_empty())
 }

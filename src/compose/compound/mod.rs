@@ -15,7 +15,7 @@ use crate::game::{
     CacheInfo, FoundRule, ImpartialGame, Internals, MisereRule, Outcome, Play, Tabulation, own_internals,
 };
 use crate::nimber::Nimber;
-use crate::run::{Control, Result, Store};
+use crate::run::{Control, Footprint, Result, Store};
 use crate::solve::SubSolver;
 pub use moves::CompoundMove;
 use moves::{Out, Terms};

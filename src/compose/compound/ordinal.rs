@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use super::moves::{Choice, Out, Terms};
 use crate::game::{CacheInfo, ImpartialGame, Play};
 use crate::nimber::Nimber;
-use crate::run::{Memo as _, Result, Store, reserve_entry};
+use crate::run::{Footprint, Memo as _, Result, Store, reserve_entry};
 
 fn push_in<G: ImpartialGame>(
     terms: &Terms<'_, G>,
@@ -48,8 +48,8 @@ impl<P> Default for Memo<P> {
     }
 }
 
-impl<P: Eq + Hash> Memo<P> {
-    pub fn cache_info(&self) -> CacheInfo {
+impl<P: Eq + Hash> Footprint for Memo<P> {
+    fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.values.len(), self.values.bytes() + self.owned_bytes)
     }
 }
@@ -66,13 +66,11 @@ pub(super) fn remembered_value<G: ImpartialGame>(
     let found = value(terms, play)?;
     let parts = terms.terms.iter().flatten().map(|part| size_of_val(part) + terms.solver.game.owned_bytes(part));
     let bytes = size_of_val(terms.terms) + parts.sum::<usize>();
-    let keep = |memo: &mut Memo<_>| {
-        reserve_entry(&mut memo.values, memo.owned_bytes + bytes, control)?;
-        memo.owned_bytes += bytes;
-        memo.values.insert(key, found.clone());
-        Ok(found)
-    };
-    control.ledger.account(&mut *memo.lock(), |memo| memo.cache_info().memory, keep)
+    let memo = &mut **memo.open(control);
+    reserve_entry(&mut memo.values, memo.owned_bytes + bytes, control)?;
+    memo.owned_bytes += bytes;
+    memo.values.insert(key, found.clone());
+    Ok(found)
 }
 
 fn value<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result<Nimber> {

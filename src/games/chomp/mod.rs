@@ -10,7 +10,7 @@ mod tests;
 use crate::explain::{Explain, Explanation, words};
 use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Outcome, Play, Tabulation, own_internals};
 use crate::nimber::Nimber;
-use crate::run::{Control, Error, Result, Store};
+use crate::run::{Control, Error, Footprint, Result, Store};
 use shape::transposed;
 use sieve::Sieve;
 use strategies::{Square, Strategy, strategy};
@@ -64,7 +64,7 @@ impl Chomp {
         self.check(rows)?;
         let poisoned = |play: Play| {
             let table = &mut self.tables.lock()[usize::from(play == Play::Misere)];
-            control.ledger.account(table, |table| table.cache_info().memory, |table| table.value(rows, play, control))
+            control.ledger.reserve(table).value(rows, play, control)
         };
         // Without the poison, every position has one more option, the empty board, whose value the others step over.
         let value = match (self.poisoned, play) {
@@ -90,11 +90,7 @@ impl Chomp {
         // The sieve takes a step for each row, and gets the first row for nothing.
         let rows = if rows.len() > rows[0] as usize { &transposed(rows) } else { rows };
         if !sieve.shape.holds(rows) {
-            control.ledger.account(
-                sieve,
-                |sieve| sieve.cache_info().memory,
-                |sieve| sieve.grow(rows, play, control),
-            )?;
+            control.ledger.reserve(&mut *sieve).grow(rows, play, control)?;
         }
         Ok(sieve.is_p(rows))
     }

@@ -10,7 +10,7 @@
 
 use super::shape::{Shape, check_steps};
 use crate::game::{CacheInfo, Play};
-use crate::run::{Control, Result, allocated};
+use crate::run::{Control, Footprint, Result, allocated};
 
 const WHAT: &str = "the P-positions of Chomp";
 
@@ -21,11 +21,13 @@ pub(super) struct Sieve {
     found: Vec<u64>,
 }
 
-impl Sieve {
-    pub fn cache_info(&self) -> CacheInfo {
+impl Footprint for Sieve {
+    fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.found.len(), allocated(&self.found))
     }
+}
 
+impl Sieve {
     /// Of a position within the shape, in the poisoned game.
     pub fn is_p(&self, rows: &[u32]) -> bool {
         self.found.binary_search(&number(&self.shape, self.shape.place_from(1, rows), rows[0] as usize)).is_ok()

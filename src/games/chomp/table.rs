@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, check_steps, squares};
 use crate::game::{CacheInfo, Play};
-use crate::run::{Control, Result, allocated};
+use crate::run::{Control, Footprint, Result, allocated};
 use crate::vector::Cell;
 
 const WHAT: &str = "the table of Chomp";
@@ -15,11 +15,13 @@ pub(super) struct ChompTable {
     wide: Vec<u32>,
 }
 
-impl ChompTable {
-    pub fn cache_info(&self) -> CacheInfo {
+impl Footprint for ChompTable {
+    fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.narrow.len() + self.wide.len(), allocated(&self.narrow) + allocated(&self.wide))
     }
+}
 
+impl ChompTable {
     /// The value of a position that is not empty, in the poisoned game.
     pub fn value(&mut self, rows: &[u32], play: Play, control: &Control) -> Result<u64> {
         if !self.shape.holds(rows) {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::values::Values;
+use super::formulas::Formula;
+use super::values::CoinValues;
 use crate::explain::{Explain, words};
 use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::nimber::Nimber;
-use crate::run::{Control, Error, Result, Store};
+use crate::run::{Control, Error, Footprint, Result, Store};
 
 /// Turn over some coins, the highest of them from heads to tails. A position is the coins that show heads, from 0, in order.
 ///
@@ -28,7 +29,7 @@ pub struct CoinTurning {
     /// In order. `None` is any number.
     pub(crate) counts: Option<Arc<[u64]>>,
     pub(crate) consecutive: bool,
-    values: Store<Arc<Values>>,
+    values: Store<Arc<CoinValues>>,
 }
 
 pub(super) type Visit<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
@@ -65,13 +66,15 @@ impl CoinTurning {
         self.counts.is_none() && !self.consecutive
     }
 
-    fn values_through(&self, coin: u64, control: &Control) -> Result<Arc<Values>> {
+    fn formula(&self) -> Option<Formula> {
+        Formula::of(self.counts.as_deref(), self.consecutive)
+    }
+
+    fn values_through(&self, coin: u64, control: &Control) -> Result<Arc<CoinValues>> {
         let values = &mut *self.values.lock();
         if values.of_coins.len() as u64 <= coin {
-            let extend = |values: &mut Arc<Values>| {
-                Arc::make_mut(values).extend(coin, self.counts.as_deref(), self.consecutive, control)
-            };
-            control.ledger.account(values, |values| values.bytes() as u64, extend)?;
+            let mut growing = control.ledger.reserve(Arc::make_mut(values));
+            growing.extend(coin, self.counts.as_deref(), self.consecutive, control)?;
         }
         Ok(Arc::clone(values))
     }
@@ -83,6 +86,9 @@ impl CoinTurning {
             let mut value = BigUint::ZERO;
             coins.iter().rev().for_each(|&coin| value.set_bit(coin, true));
             return Ok(value.into());
+        }
+        if let Some(formula) = self.formula() {
+            return Ok(BigUint::from(coins.iter().fold(0, |total, &coin| total ^ formula.value(coin))).into());
         }
         let values = self.values_through(highest, control)?;
         Ok(u64::from(coins.iter().fold(0, |total, &coin| total ^ values.of_coins[coin as usize])).into())
@@ -131,6 +137,9 @@ impl CoinTurning {
             let coins = (0..worth.bits()).filter(|&coin| worth.bit(coin));
             return if worth.bits().checked_sub(1) == Some(head) { visit(&coins.collect::<Vec<_>>()) } else { Ok(()) };
         }
+        if let Some((formula, worth)) = self.formula().zip(worth) {
+            return worth.as_integer().to_u128().map_or(Ok(()), |worth| formula.each_turn(head, worth, control, visit));
+        }
         let aim = match worth.map(|worth| worth.as_integer().to_u32()) {
             Some(None) => return Ok(()),
             Some(Some(worth)) => Some((self.values_through(head, control)?, worth)),
@@ -167,7 +176,7 @@ impl CoinTurning {
 fn each_subset(
     head: u64,
     size: usize,
-    aim: Option<(&Values, u32)>,
+    aim: Option<(&CoinValues, u32)>,
     control: &Control,
     visit: &mut Visit<'_>,
 ) -> Result<()> {
@@ -254,8 +263,7 @@ impl ImpartialGame for CoinTurning {
     }
 
     fn cache_info(&self) -> CacheInfo {
-        let values = self.values.lock();
-        CacheInfo::new(values.of_coins.len(), values.bytes())
+        self.values.lock().cache_info()
     }
 
     fn clear_cache(&self) {

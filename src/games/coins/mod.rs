@@ -1,5 +1,6 @@
 //! Coin-turning games, and their products.
 
+mod formulas;
 mod line;
 mod tartan;
 mod values;
@@ -35,6 +36,20 @@ mod tests {
         #[test]
         fn the_tartan_theorem_agrees_with_search(rows in games(), columns in games(), heads in prop::collection::btree_set([0..3u64, 0..3u64], 0..4)) {
             check_shortcuts(&(rows * columns), [[heads.into_iter().collect::<Vec<_>>()]]).unwrap();
+        }
+    }
+
+    #[test]
+    fn each_formula_gives_the_values_and_the_moves_of_search() {
+        let scattered = [&[2][..], &[1, 2], &[1, 2, 3]].map(|counts| CoinTurning::new(counts.iter().copied()).unwrap());
+        for game in scattered.into_iter().chain([CoinTurning::any_number().consecutive()]) {
+            let rows =
+                (0..1u64 << 9).step_by(7).map(|heads| Vec::from_iter((0..9).filter(|coin| heads >> coin & 1 == 1)));
+            check_shortcuts(&game, rows.map(|row| [row])).unwrap();
+            let (mut computed, control) = (values::CoinValues::default(), crate::Control::default());
+            computed.extend(3000, game.counts.as_deref(), game.consecutive, &control).unwrap();
+            let by_formula = Solver::new(game).coin_values(3001).unwrap();
+            assert_eq!(by_formula, Vec::from_iter(computed.of_coins.iter().map(|&value| u64::from(value))));
         }
     }
 

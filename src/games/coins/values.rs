@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::nimber::mex;
 use crate::nimber::sums::set_bits;
-use crate::run::{Control, Limit, Result, allocated};
+use crate::run::{CacheInfo, Control, Footprint, Limit, Result, allocated};
 
 const WHAT: &str = "the values of the coins";
 /// A step works on one word, and this many count as one position towards the limit.
@@ -33,7 +33,7 @@ fn shuffled(mut word: u64, by: usize) -> u64 {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Values {
+pub(super) struct CoinValues {
     pub of_coins: Vec<u32>,
     /// For coins that need not touch: by the number of coins, from none.
     sums: Vec<Sums>,
@@ -44,8 +44,14 @@ pub(super) struct Values {
     prefix_set: HashSet<u32>,
 }
 
-impl Values {
-    pub fn bytes(&self) -> usize {
+impl Footprint for CoinValues {
+    fn cache_info(&self) -> CacheInfo {
+        CacheInfo::new(self.of_coins.len(), self.bytes())
+    }
+}
+
+impl CoinValues {
+    fn bytes(&self) -> usize {
         let sums = self.sums.first().map_or(0, |sums| allocated(&sums.members) + allocated(&sums.first));
         allocated(&self.of_coins)
             + allocated(&self.prefixes)

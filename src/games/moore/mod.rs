@@ -13,7 +13,7 @@ use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Outcome, Play, T
 use crate::heap::list_bytes;
 use crate::nimber::sums::sealed::Sums;
 use crate::nimber::{Nimber, nim_sum};
-use crate::run::{Control, Error, Result, Store};
+use crate::run::{Control, Error, Footprint, Result, Store};
 use choices::{Combination, for_each_between};
 use values::MooreTable;
 
@@ -125,11 +125,7 @@ impl ImpartialGame for Moore {
             m if count_large(heaps) == 0 => Some(((count % (m + 1)) as u64).into()),
             m => match self.small_sum(heaps) {
                 Some(value) => Some(value.into()),
-                None => {
-                    let look_up = |table: &mut MooreTable| table.value(&self.canonical(heaps.clone()), m, control);
-                    let bytes = |table: &MooreTable| table.cache_info().memory;
-                    control.ledger.account(&mut *self.table.lock(), bytes, look_up)?.map(Nimber::from)
-                }
+                None => self.table.open(control).value(&self.canonical(heaps.clone()), m, control)?.map(Nimber::from),
             },
         })
     }

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::choices::Combination;
 use crate::game::CacheInfo;
 use crate::nimber::sums::least_missing;
-use crate::run::{Control, Limit, Result, allocated};
+use crate::run::{Control, Footprint, Limit, Result, allocated};
 
 const WHAT: &str = "the table of Moore's Nim";
 /// With more heaps, the table would mostly hold the same heaps in other orders, and search does better.
@@ -42,11 +42,13 @@ fn fits(sides: &[usize], control: &Control) -> bool {
     cells.saturating_mul((words_in_set(sides) as u128).div_ceil(WORDS_PER_POSITION)) <= control.limits.positions.into()
 }
 
-impl MooreTable {
-    pub fn cache_info(&self) -> CacheInfo {
+impl Footprint for MooreTable {
+    fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.values.len(), allocated(&self.values))
     }
+}
 
+impl MooreTable {
     /// The value of more than `m` heaps in increasing order, or `None` if they are left to search.
     pub fn value(&mut self, heaps: &[BigUint], m: usize, control: &Control) -> Result<Option<u64>> {
         let mut sides = [1; MAX_HEAPS];

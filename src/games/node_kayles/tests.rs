@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use super::host::Host;
 use super::symmetry::automorphisms;
 use super::*;
-use crate::search::{Call, Form, Memos, Subject};
+use crate::misere::Form;
+use crate::search::{Call, Memos, Subject};
 use crate::testing::seeded;
 use crate::{Outcome, Plain, Solver};
 

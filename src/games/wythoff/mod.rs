@@ -9,7 +9,7 @@ use crate::explain::{Explain, Explanation, words};
 use crate::game::{CacheInfo, FillsTables, ImpartialGame, Internals, Options, Outcome, Play, Tameness, own_internals};
 use crate::heap::owned_bytes;
 use crate::nimber::Nimber;
-use crate::run::{Control, Error, Result, Store};
+use crate::run::{Control, Error, Footprint, Result, Store};
 use crate::solve::Solver;
 use values::WythoffTable;
 
@@ -115,10 +115,7 @@ impl ImpartialGame for Wythoff {
             Some(value) => value.into(),
             None if smaller.is_zero() => larger.clone().into(),
             None if is_p(heaps, Play::Normal) => Nimber::ZERO,
-            None => {
-                let extend = |table: &mut WythoffTable| table.extend(smaller, larger, control);
-                control.ledger.account(&mut *table, |table| table.cache_info().memory, extend)?.into()
-            }
+            None => control.ledger.reserve(&mut table).extend(smaller, larger, control)?.into(),
         }))
     }
 

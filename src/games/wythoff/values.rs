@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::is_fickle;
 use crate::game::{CacheInfo, Play};
-use crate::run::{Control, Error, Limit, Result, allocated, brief};
+use crate::run::{Control, Error, Footprint, Limit, Result, allocated, brief};
 
 const WHAT: &str = "the table of Wythoff's game";
 /// Words that are tested together.
@@ -110,11 +110,13 @@ pub(super) struct WythoffTable {
     rows: usize,
 }
 
-impl WythoffTable {
-    pub fn cache_info(&self) -> CacheInfo {
+impl Footprint for WythoffTable {
+    fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.values.len(), allocated(&self.values))
     }
+}
 
+impl WythoffTable {
     pub fn get(&self, smaller: &BigUint, larger: &BigUint) -> Option<u64> {
         let smaller = smaller.to_usize().filter(|&smaller| smaller < self.rows)?;
         self.values.get(larger.to_usize()?.checked_mul(self.rows)?.checked_add(smaller)?).map(|&value| value.into())

@@ -251,9 +251,8 @@ impl<'a, R: Recurrence> Run<'a, R> {
         for heap in 0..stored.len() {
             self.control.set_progress(heap as u64, Some(stored.len() as u64));
             if own.values.len() <= heap {
-                self.control
-                    .ledger
-                    .beside(stored.bytes() as u64, || own.step(self.rules, stored.len(), self.control))?;
+                let _stored = self.control.ledger.hold(stored.bytes());
+                own.step(self.rules, stored.len(), self.control)?;
             }
             let (theirs, value) = (stored.get(heap), own.values.get(heap));
             if theirs != value {

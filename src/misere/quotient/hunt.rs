@@ -12,7 +12,7 @@ use super::expenses::Expenses;
 use super::monoid::{Element, Monoid, Parts, Position};
 use super::refine::{Counting, refine};
 use super::verify::{Levels, least_failure};
-use crate::game::CacheInfo;
+use crate::run::{CacheInfo, Footprint};
 use crate::run::{Control, Error, Limit, Result};
 
 /// What the hunt needs of a game.
@@ -66,17 +66,19 @@ impl Default for Hunt {
     }
 }
 
-impl Hunt {
-    /// What a heap takes beside its options.
-    pub const STEPS_PER_HEAP: u64 = 1000;
-
-    pub fn cache_info(&self) -> CacheInfo {
+impl Footprint for Hunt {
+    fn cache_info(&self) -> CacheInfo {
         if self.steps == 0 {
             return CacheInfo::default();
         }
         let candidates: usize = self.attempts.iter().map(|attempt| attempt.candidate.bytes()).sum();
         CacheInfo::new(0, self.option_bytes + self.found.monoid.bytes() + candidates)
     }
+}
+
+impl Hunt {
+    /// What a heap takes beside its options.
+    pub const STEPS_PER_HEAP: u64 = 1000;
 
     /// Goes on until heap `through` is covered, or every heap is, or the steps since heap 0 pass `most_steps`.
     pub fn extend(

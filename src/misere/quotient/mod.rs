@@ -18,8 +18,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::game::Outcome;
 use crate::run::{Control, Error, Limit, Result, brief};
+use crate::verdicts::Outcome;
 pub(crate) use hunt::{Generators, Hunt};
 use monoid::Monoid;
 pub(crate) use monoid::{Element, Parts};

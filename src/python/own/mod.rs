@@ -1,5 +1,6 @@
 //! Games whose options come from a Python function.
 
+pub(super) mod changed;
 mod split;
 mod table;
 
@@ -11,17 +12,27 @@ use pyo3::types::PyTuple;
 
 use super::errors::carry;
 use super::integers::show;
+use super::queries::Binding;
 use super::shapes::{Input, Played, Shape};
 use crate::game::{Counted, Internals, own_internals};
-use crate::{CacheInfo, Control, Explain, ImpartialGame, Limits, Options, Result};
+use crate::{CacheInfo, Control, Error, Explain, ImpartialGame, Limits, Options, Result};
 pub(super) use split::Split;
-use table::{Interned, Positions};
+pub(super) use table::Interned;
+use table::Positions;
 
 type Object<'py> = Bound<'py, PyAny>;
 
 /// It is its own shape, as reading a position is looking it up.
 #[derive(Clone)]
 pub(super) struct OwnGame(Arc<Positions>);
+
+/// An error from the user's function, or an interrupt that came while it ran.
+fn failure_of_rules(py: Python<'_>, error: PyErr, control: &Control) -> Error {
+    control.rules_have_failed.set(error.is_instance_of::<PyException>(py));
+    carry(error)
+}
+
+pub(super) type OwnBinding = Binding<OwnGame, OwnGame>;
 
 impl OwnGame {
     pub fn new(owner: &Object<'_>) -> PyResult<Self> {
@@ -31,10 +42,7 @@ impl OwnGame {
     fn push_options(&self, py: Python<'_>, position: &Interned, out: &mut Options<'_, Interned, bool>) -> Result<()> {
         let (table, limits) = (self.0.open(py).map_err(carry)?, &out.control().limits);
         let control = out.control();
-        let carry = |error: PyErr| {
-            control.rules_have_failed.set(error.is_instance_of::<PyException>(py));
-            carry(error)
-        };
+        let carry = |error: PyErr| failure_of_rules(py, error, control);
         let listed = table.options_of(position).map_err(carry)?;
         if let Some(known) = table.read_packed(&listed, limits).map_err(carry)? {
             return known.into_iter().try_for_each(|option| out.push(false, option));

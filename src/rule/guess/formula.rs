@@ -69,14 +69,8 @@ pub(super) enum Guess {
     NoFit,
 }
 
-pub(super) fn guess(
-    program: &Program,
-    names: &[String],
-    bounds: &Bounds,
-    sample: &Sample,
-    control: &Control,
-) -> Result<Guess> {
-    let extent = &sample.extent;
+pub(super) fn guess(program: &Program, bounds: &Bounds, sample: &Sample, control: &Control) -> Result<Guess> {
+    let (extent, names, program) = (&sample.extent, &program.model.names, program.written());
     let domain = program.small.as_ref().and_then(|small| small.domain.as_ref());
     let side = bounds.side_for(extent.len / 4).min(sample.side - 1).max(2);
     let inner_box =

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use crate::automata::{Automaton, Sum};
 use crate::game::{Play, Tabulation};
 use crate::rule::program::Program;
-use crate::rule::proof::{Prover, before};
-use crate::rule::tables::{self, Cells, Extent, Question};
+use crate::rule::proof::{MoveRelation, before};
+use crate::rule::tables::{self, Cells, Extent};
 use crate::run::{Control, Result};
 
 /// A heap that the domain keeps below this is tabulated whole.
@@ -24,12 +24,12 @@ pub(super) type Axes<T> = SmallVec<[T; 6]>;
 pub(super) struct Bounds(Vec<Option<usize>>);
 
 impl Bounds {
-    pub fn of(prover: &Prover, control: &Control) -> Result<Self> {
+    pub fn of(relation: &MoveRelation, control: &Control) -> Result<Self> {
         let bound = |heap: usize| {
             let reaches = |size: usize| {
                 let excess = Sum::track(before(heap)).minus(&Sum::constant(size));
-                let large = Automaton::is_natural(prover.domain().numeration(), &excess, control)?;
-                large.and(prover.domain(), control).map(|positions| !positions.is_empty())
+                let large = Automaton::is_natural(relation.domain().numeration(), &excess, control)?;
+                large.and(relation.domain(), control).map(|positions| !positions.is_empty())
             };
             let (mut low, mut high) = (0, SHORT_AXIS);
             if reaches(high)? {
@@ -41,7 +41,7 @@ impl Bounds {
             }
             Ok(Some(high))
         };
-        (0..prover.heaps()).map(bound).collect::<Result<_>>().map(Self)
+        (0..relation.heaps()).map(bound).collect::<Result<_>>().map(Self)
     }
 
     pub fn is_free(&self, heap: usize) -> bool {
@@ -79,13 +79,13 @@ impl Sample {
     /// `None` if no such table can be made.
     pub fn new(program: &Program, bounds: &Bounds, side: usize, play: Play, control: &Control) -> Result<Option<Self>> {
         let extent = bounds.extent(side);
-        let (own, pass) = extent.split_at(program.arity());
+        let (own, pass) = extent.split_at(program.written().arity());
         let (mut bits, bytes) = (Vec::new(), own.len.div_ceil(8));
         control.check_memory(own.len as u128, "the table")?;
         control.reserve(&mut bits, pass.len * bytes + 8, own.len, "the table")?;
-        for passes in 0..pass.len {
-            let question = Question { what: Tabulation::Outcome(play), has_pass: passes == 1 };
-            let Some(Cells::IsP(is_p)) = tables::fill(program, question, &own, control)? else { return Ok(None) };
+        for layer in [program.written(), program].into_iter().take(pass.len) {
+            let filled = tables::fill(layer, Tabulation::Outcome(play), &own, control)?;
+            let Some(Cells::IsP(is_p)) = filled else { return Ok(None) };
             for piece in bytemuck::cast_slice::<bool, u8>(&is_p).chunks(1 << 16) {
                 control.tick(piece.len() as u64)?;
                 let (eights, rest) = piece.as_chunks();
@@ -100,7 +100,7 @@ impl Sample {
         }
         bits.extend([0; 8]);
         let strides = own.strides.iter().copied().chain(pass.sides.iter().map(|_| 8 * bytes)).collect();
-        Ok(Some(Self { side, extent, strides, bits, row_axis: program.arity() - 1 }))
+        Ok(Some(Self { side, extent, strides, bits, row_axis: program.written().arity() - 1 }))
     }
 
     pub fn index(&self, position: impl IntoIterator<Item = usize>) -> usize {

@@ -166,26 +166,32 @@ impl Expr {
 
     /// In another width, unless a literal does not fit it.
     pub fn convert<M: Number>(&self) -> Option<Expr<M>> {
-        self.rebuild(&|number| M::from_big(number), &Expr::Name)
-    }
-
-    /// With an expression in the place of each name.
-    pub fn at(&self, position: &[Self]) -> Self {
-        let rebuilt = self.rebuild(&|number| Some(number.clone()), &|index| position[index].clone());
-        rebuilt.expect("every literal is kept")
-    }
-
-    fn rebuild<M>(&self, literal: &dyn Fn(&BigInt) -> Option<M>, name: &dyn Fn(usize) -> Expr<M>) -> Option<Expr<M>> {
-        let one = |inner: &Self| inner.rebuild(literal, name).map(Box::new);
-        let each = |parts: &[Self]| parts.iter().map(|part| part.rebuild(literal, name)).collect::<Option<_>>();
+        let one = |inner: &Self| inner.convert().map(Box::new);
+        let each = |parts: &[Self]| parts.iter().map(Self::convert).collect::<Option<_>>();
         Some(match self {
-            Self::Literal(number) => Expr::Literal(literal(number)?),
-            Self::Name(index) => name(*index),
+            Self::Literal(number) => Expr::Literal(M::from_big(number)?),
+            Self::Name(index) => Expr::Name(*index),
             Self::Binary(op, a, b) => Expr::Binary(*op, one(a)?, one(b)?),
             Self::Abs(inner) => Expr::Abs(one(inner)?),
             Self::Not(inner) => Expr::Not(one(inner)?),
             Self::All(parts) => Expr::All(each(parts)?),
             Self::Any(parts) => Expr::Any(each(parts)?),
         })
+    }
+
+    /// With an expression in the place of each name. Constants are worked out, as the parser does.
+    pub fn at(&self, names: &[Self]) -> Self {
+        let each = |parts: &[Self]| parts.iter().map(|part| part.at(names)).collect();
+        let rebuilt = match self {
+            Self::Literal(_) => return self.clone(),
+            Self::Name(index) => return names[*index].clone(),
+            Self::Not(inner) => return Self::Not(inner.at(names).into()),
+            Self::All(parts) => return Self::All(each(parts)),
+            Self::Any(parts) => return Self::Any(each(parts)),
+            Self::Binary(op, a, b) => Self::binary(*op, a.at(names), b.at(names)),
+            Self::Abs(inner) => Self::Abs(inner.at(names).into()),
+        };
+        let is_constant = rebuilt.children().all(|child| matches!(child, Self::Literal(_)));
+        is_constant.then(|| rebuilt.value(&[]).ok()).flatten().map_or(rebuilt, Self::Literal)
     }
 }

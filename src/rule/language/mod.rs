@@ -3,6 +3,8 @@
 mod claims;
 pub(super) mod expr;
 pub(super) mod interval;
+pub(super) mod model;
 pub(super) mod number;
 pub(super) mod parse;
+pub(super) mod rewrite;
 mod tokens;

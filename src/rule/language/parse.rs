@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::expr::{Expr, Op};
+use super::model::{Clause, Condition, Model};
 use super::number::MAX_BITS;
 use super::tokens::{self, KEYWORDS, LINE, Token};
 use crate::run::{Error, Result, brief};
@@ -23,61 +24,7 @@ const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
 const SIGN: u8 = 10;
 
-/// A rule as it was written.
-pub(crate) struct Syntax {
-    pub names: Vec<String>,
-    pub domain: Option<Condition>,
-    pub options: Vec<Clause>,
-}
-
-pub(crate) struct Condition {
-    pub expr: Expr,
-    pub text: String,
-}
-
-/// One option of a rule.
-pub(crate) struct Clause {
-    pub choices: Vec<String>,
-    pub entries: Vec<Expr>,
-    entries_text: String,
-    pub condition: Option<Condition>,
-}
-
-impl Clause {
-    /// Whether it adds the same amounts to the heaps wherever it is made, as in `a - k, b + 1 if k < 5`.
-    pub fn is_invariant(&self) -> bool {
-        fn shifts(entry: &Expr, heap: usize, is_fixed: &impl Fn(&Expr) -> bool) -> bool {
-            match entry {
-                Expr::Binary(Op::Add | Op::Subtract, a, b) if is_fixed(b) => shifts(a, heap, is_fixed),
-                Expr::Binary(Op::Add, a, b) if is_fixed(a) => shifts(b, heap, is_fixed),
-                _ => *entry == Expr::Name(heap),
-            }
-        }
-        let is_fixed = |expr: &Expr| !expr.mentions(&(..self.entries.len()));
-        self.entries.iter().enumerate().all(|(heap, entry)| shifts(entry, heap, &is_fixed))
-            && self.condition.iter().all(|condition| is_fixed(&condition.expr))
-    }
-}
-
-impl Syntax {
-    /// The normal spelling. With an `ending`, that of the rule which has no move where that condition holds.
-    pub fn spell(&self, ending: Option<&Condition>) -> String {
-        let clause = |clause: &Clause| match (&clause.condition, ending) {
-            (None, None) => clause.entries_text.clone(),
-            (Some(own), None) => format!("{} if {}", clause.entries_text, own.text),
-            (None, Some(ending)) => format!("{} if not ({})", clause.entries_text, ending.text),
-            (Some(own), Some(ending)) => format!("{} if ({}) and not ({})", clause.entries_text, own.text, ending.text),
-        };
-        let domain = self.domain.as_ref().map_or(String::new(), |domain| format!(" if {}", domain.text));
-        format!(
-            "{}{domain} -> {}",
-            self.names.join(", "),
-            self.options.iter().map(clause).collect::<Vec<_>>().join("; ")
-        )
-    }
-}
-
-pub(crate) fn rule(source: &str) -> Result<Syntax> {
+pub(crate) fn rule(source: &str) -> Result<Model> {
     Parser::new(source, Vec::new())?.rule()
 }
 
@@ -177,7 +124,7 @@ impl<'a> Parser<'a> {
         if self.take(token) { Ok(()) } else { self.unexpected(wanted) }
     }
 
-    fn rule(mut self) -> Result<Syntax> {
+    fn rule(mut self) -> Result<Model> {
         self.skip_lines();
         while self.names.is_empty() || self.take(",") {
             match self.peek() {
@@ -206,14 +153,16 @@ impl<'a> Parser<'a> {
             }
             while self.take(";") || self.take(LINE) {}
         }
-        Ok(Syntax { names: self.names, domain, options })
+        Ok(Model { names: self.names, domain, options })
     }
 
     fn clause(&mut self, domain: Option<&Condition>) -> Result<Clause> {
         self.choices = Some(Vec::new());
-        let (start, mut entries) = (self.next, Vec::new());
+        let (start, mut entries, mut entry_texts) = (self.next, Vec::new(), Vec::new());
         while entries.is_empty() || self.take(",") {
+            let first = self.next;
             entries.push(self.term(OR)?.expr);
+            entry_texts.push(tokens::spell(&self.tokens[first..self.next]));
         }
         if entries.len() != self.names.len() && matches!(self.peek(), "" | ";" | LINE | "if") {
             let (found, wanted) = (entries.len(), self.names.len());
@@ -225,9 +174,14 @@ impl<'a> Parser<'a> {
         }
         // Each option gets a copy of the domain, with its entries for the names.
         self.grow(domain.map_or(0, |domain| domain.expr.size() * entries.iter().map(Expr::size).max().unwrap_or(0)))?;
-        let entries_text = tokens::spell(&self.tokens[start..self.next]);
         let condition = self.take("if").then(|| self.condition()).transpose()?;
-        Ok(Clause { choices: self.choices.take().unwrap_or_default(), entries, entries_text, condition })
+        Ok(Clause {
+            choices: self.choices.take().unwrap_or_default(),
+            entries,
+            entry_texts,
+            condition,
+            needs_move: false,
+        })
     }
 
     fn condition(&mut self) -> Result<Condition> {

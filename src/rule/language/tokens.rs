@@ -63,6 +63,14 @@ pub(super) fn spell(tokens: &[Token<'_>]) -> String {
     text
 }
 
+/// A text in its normal spelling, with one word in the place of another.
+pub(super) fn replace(text: &str, old: &str, new: &str) -> String {
+    let mut tokens = split(text);
+    tokens.pop();
+    tokens.iter_mut().filter(|token| token.text == old).for_each(|token| token.text = new);
+    spell(&tokens)
+}
+
 /// The message, and below it the line with a mark under the place.
 pub(super) fn error_at(source: &str, place: usize, message: &str) -> Error {
     const AROUND: usize = 50;

@@ -9,7 +9,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::linear::Linear;
 use crate::rule::language::expr::{Expr, Op};
-use crate::rule::language::parse::Clause;
+use crate::rule::language::model::Clause;
 
 #[derive(Clone)]
 pub(super) enum Slot {
@@ -37,6 +37,8 @@ impl Entry {
 pub(crate) struct Case {
     /// How many names the position has.
     pub(super) arity: usize,
+    /// As for its [`Clause`].
+    pub(super) needs_move: bool,
     pub(super) slots: Vec<Slot>,
     /// Conditions on the position alone.
     pub(super) guards: Vec<Expr>,
@@ -51,7 +53,8 @@ pub(crate) struct Case {
 /// At most `most` cases of an option. With a domain, they lead only into it.
 pub(crate) fn of_clause(clause: &Clause, domain: Option<&Expr>, most: usize) -> Vec<Case> {
     let arity = clause.entries.len();
-    let mut case = Case { arity, slots: vec![Slot::Name; arity + clause.choices.len()], ..Case::default() };
+    let slots = vec![Slot::Name; arity + clause.choices.len()];
+    let mut case = Case { arity, needs_move: clause.needs_move, slots, ..Case::default() };
     case.choices = clause.choices.iter().map(|_| case.add(Slot::Unknown)).collect();
     case.at_least_zero = case.choices.clone();
     let (splitter, mut cases) = (Splitter { arity, most }, vec![case]);

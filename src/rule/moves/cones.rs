@@ -47,6 +47,7 @@ impl Cones {
     pub fn of(cases: impl Iterator<Item = Case>, work: &mut u64) -> Option<Self> {
         let mut found = Self::default();
         for mut case in cases {
+            (!case.needs_move).then_some(())?;
             let guard = Expr::All(std::mem::take(&mut case.guards)).convert()?;
             let guard = (guard != Expr::All(Vec::new())).then(|| {
                 found.guards.iter().position(|known| *known == guard).unwrap_or_else(|| {

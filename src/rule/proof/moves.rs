@@ -5,7 +5,7 @@ use num_traits::Signed;
 use super::terms::Translator;
 use crate::automata::{Automaton, Numeration, Sum, Track};
 use crate::rule::language::expr::Expr;
-use crate::rule::language::parse::Clause;
+use crate::rule::language::model::Clause;
 use crate::run::{Control, Result};
 
 /// The track of one number of a position, and of the same number after a move. Side by side, they compare cheaply.
@@ -43,26 +43,31 @@ pub(super) fn conjuncts(expr: &Expr) -> Vec<&Expr> {
 }
 
 impl Move {
-    /// `names` counts the rule's names, and `heaps` the pass too.
+    /// The moves of an option, from the positions in `only_from` if that is given.
     pub fn of_clause(
         clause: &Clause,
-        names: usize,
-        heaps: usize,
+        only_from: Option<Automaton>,
         numeration: Numeration,
         control: &Control,
     ) -> Result<Self> {
+        let heaps = clause.entries.len();
         let conditions = clause.condition.iter().flat_map(|condition| conjuncts(&condition.expr));
         let expressions: Vec<&Expr> = clause.entries.iter().chain(conditions.clone()).collect();
-        let (first_choice, choices) = (before(heaps), names..names + clause.choices.len());
+        let (first_choice, choices) = (before(heaps), heaps..heaps + clause.choices.len());
         let mut terms =
-            Translator::new(numeration, &position_tracks(names), first_choice, choices.len(), &expressions, control);
-        let moved: Vec<usize> = (0..names).filter(|&heap| clause.entries[heap] != Expr::Name(heap)).collect();
+            Translator::new(numeration, &position_tracks(heaps), first_choice, choices.len(), &expressions, control);
+        let moved: Vec<usize> = (0..heaps).filter(|&heap| clause.entries[heap] != Expr::Name(heap)).collect();
 
-        // An entry such as a - k says what k is. Putting that in its place spares a track and a projection.
+        // An entry such as a - k says what k is: k = a - a'. Putting that in its place spares a track and a projection.
+        //
+        // `zero` is the entry less the result, a linear form that is 0 in every move. If a choice has the factor f = ±1 in
+        // it, the choice equals itself minus f * zero, which no longer has that choice and is an integer for any integers.
+        // So the substitution loses no move, and gains none: `range_of` still says that the choice is natural, and the
+        // entry's own equation is still among the facts below. An exponent's track holds its power, so it is left alone.
         for &heap in &moved {
             let Some(entry) = terms.as_sum(&clause.entries[heap])? else { continue };
             let zero = entry.minus(&Sum::track(after(heap)));
-            let free = choices.clone().filter(|&name| !terms.is_exponent(name)).map(|name| first_choice + name - names);
+            let free = choices.clone().filter(|&name| !terms.is_exponent(name)).map(|name| first_choice + name - heaps);
             if let Some(solved) = { free }.find(|&track| zero.factor(track).abs() == 1.into()) {
                 for name in &mut terms.names {
                     *name = name.plus(-name.factor(solved) * zero.factor(solved), &zero);
@@ -74,11 +79,11 @@ impl Move {
             .map(|&heap| terms.equals(&clause.entries[heap], &Sum::track(after(heap)))?.over(&[after(heap)], control));
         let facts =
             entries.chain(choices.map(|name| terms.range_of(name))).chain(conditions.map(|part| terms.condition(part)));
-        Self::of_facts(facts, heaps, numeration, control)
+        Self::of_facts(facts.chain(only_from.map(Ok)), heaps, numeration, control)
     }
 
     /// Facts that share a choice or a result make one step. A heap is moved if some fact has its track for after the move.
-    pub fn of_facts(
+    fn of_facts(
         facts: impl IntoIterator<Item = Result<Automaton>>,
         heaps: usize,
         numeration: Numeration,

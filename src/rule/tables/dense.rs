@@ -5,14 +5,14 @@
 //!
 //! Where the runs of neighbouring positions differ by constant amounts, they are worked out once for a whole stretch.
 
+use super::Cells;
 use super::extent::{Extent, WHAT, zeros};
 use super::gathering::{FIRST_VALUE, Gathering, Line};
-use super::tally::{Lengths, Tally, Values, Winners};
-use super::{Cells, Question};
+use super::tally::{Lengths, Mex, Tally, Winners};
 use crate::game::{CacheInfo, Play, Tabulation};
 use crate::rule::language::number::{Fault, Number};
-use crate::rule::moves::loops::{Anchor, Halt, Lister, Run, Stretch};
-use crate::rule::program::{Program, Small, name};
+use crate::rule::moves::loops::{Anchor, Halt, Lister, Loops, Run, Stretch};
+use crate::rule::program::{Program, Small};
 use crate::run::{Control, Error, Limit, Result, allocated};
 
 /// What a cell holds if it has no value.
@@ -53,8 +53,6 @@ impl From<Error> for Gap {
 
 struct Dense<T: Tally> {
     extent: Extent,
-    /// With a pass there are two boxes, one after the other. In the second the pass is still there.
-    has_pass: bool,
     cells: Vec<T::Cell>,
     solved: usize,
     options: Gathering<T>,
@@ -69,20 +67,16 @@ struct MovingLine {
 }
 
 impl<T: Tally> Dense<T> {
-    fn boxed(extent: Extent, has_pass: bool, empty: T, job: &Job<'_>) -> Result<Option<Box<dyn Lazy>>> {
-        let Some(cells) = Self::allocate(&extent, has_pass, 0, job)? else { return Ok(None) };
-        Ok(Some(Box::new(Self { extent, has_pass, cells, solved: 0, options: Gathering::new(empty) })))
+    fn boxed(extent: Extent, empty: T, job: &Job<'_>) -> Result<Option<Box<dyn Lazy>>> {
+        let Some(cells) = Self::allocate(&extent, 0, job)? else { return Ok(None) };
+        Ok(Some(Box::new(Self { extent, cells, solved: 0, options: Gathering::new(empty) })))
     }
 
-    fn allocate(extent: &Extent, has_pass: bool, beside: usize, job: &Job<'_>) -> Result<Option<Vec<T::Cell>>> {
-        let len = extent.len.saturating_mul(1 + usize::from(has_pass));
+    fn allocate(extent: &Extent, beside: usize, job: &Job<'_>) -> Result<Option<Vec<T::Cell>>> {
+        let len = extent.len;
         let fits = extent.len <= job.most_cells
             && job.control.claim(len as u128 * size_of::<T::Cell>() as u128 + beside as u128);
         fits.then(|| zeros(len, job.control)).transpose()
-    }
-
-    fn cell_of(&self, position: &[i64], has_pass: bool) -> usize {
-        usize::from(has_pass) * self.extent.len + self.extent.index(position)
     }
 
     fn set(&mut self, cell: usize, content: u32) -> Result<(), Gap> {
@@ -90,16 +84,10 @@ impl<T: Tally> Dense<T> {
         Ok(())
     }
 
-    /// Where the box that has this cell starts.
-    fn layer_of(&self, cell: usize) -> usize {
-        if cell >= self.extent.len { self.extent.len } else { 0 }
-    }
-
     /// Shows `take` the lines of a position's options, until it returns false.
     #[inline]
     fn list(
         extent: &Extent,
-        layer: usize,
         position: &[i64],
         lister: &mut Lister<'_, i64>,
         job: &Job<'_>,
@@ -109,7 +97,7 @@ impl<T: Tally> Dense<T> {
         let mut goes_on = Ok(true);
         for case in &job.small.cases {
             let listed = case.list(lister, &mut |run: Run<'_, i64>| {
-                goes_on = line_of(&run, extent, layer, case.anchor).and_then(&mut take);
+                goes_on = line_of(&run, extent, case).and_then(&mut take);
                 if matches!(goes_on, Ok(true)) { Ok(()) } else { Err(Halt::Asked) }
             });
             match listed {
@@ -132,22 +120,17 @@ impl<T: Tally> Dense<T> {
         job: &Job<'_>,
     ) -> Result<(), Gap> {
         self.tick(job)?;
-        let layer = self.layer_of(cell);
         let Self { extent, cells, options, .. } = self;
         options.begin();
-        Self::list(extent, layer, position, lister, job, |line| {
+        Self::list(extent, position, lister, job, |line| {
             options.add(line, &mut 0, cell, cells).map(|()| !options.tally.is_settled()).map_err(Gap::Cell)
         })?;
-        self.finish(cell, layer)
+        self.finish(cell)
     }
 
-    /// Adds the pass to the options that have been gathered, and stores the value.
+    /// Stores the value that the options which have been gathered give.
     #[inline(always)]
-    fn finish(&mut self, cell: usize, layer: usize) -> Result<(), Gap> {
-        if layer > 0 && self.options.has_move {
-            let pass = Line { start: cell - layer, stride: 0, count: 1, is_shared: false };
-            self.options.add(pass, &mut 0, cell, &self.cells).map_err(Gap::Cell)?;
-        }
+    fn finish(&mut self, cell: usize) -> Result<(), Gap> {
         self.solved += 1;
         self.set(cell, self.options.tally.value(self.options.has_move) + FIRST_VALUE)
     }
@@ -161,7 +144,6 @@ impl<T: Tally> Dense<T> {
     /// Settles the cells of a line in order, as far as the rule is steady and their options have values. Returns how many.
     fn sweep(&mut self, cells: Line, lister: &mut Lister<'_, i64>, job: &Job<'_>) -> Result<usize> {
         let Some((count, mut lines)) = self.steady_lines(cells, lister, job) else { return Ok(0) };
-        let layer = self.layer_of(cells.start);
         for index in 0..count {
             let cell = cells.cell(index);
             match self.cells[cell].into() {
@@ -177,7 +159,7 @@ impl<T: Tally> Dense<T> {
                     return Ok(index);
                 }
             }
-            if self.finish(cell, layer).is_err() {
+            if self.finish(cell).is_err() {
                 return Ok(index);
             }
             if index % 16 == 0 {
@@ -205,7 +187,7 @@ impl<T: Tally> Dense<T> {
         let steps = (stretch.count >= STRETCH.0).then(|| stretch.count as isize - 1)?;
         let mut lines_at = |position: &[i64]| {
             let mut lines = Vec::new();
-            let listed = Self::list(&self.extent, self.layer_of(cells.start), position, lister, job, |line| {
+            let listed = Self::list(&self.extent, position, lister, job, |line| {
                 lines.push(line);
                 Ok(true)
             });
@@ -237,7 +219,7 @@ impl<T: Tally> Dense<T> {
                     Ok(()) => drop(path.pop()),
                     Err(Gap::Cell(line)) if self.sweep(line, lister, job)? > 0 => {}
                     Err(Gap::Cell(Line { start: option, .. })) if self.cells[option].into() == WAITING => {
-                        return Err(self.cycle(&path, option).into());
+                        return Err(self.cycle(&path, option, job).into());
                     }
                     Err(Gap::Cell(_)) if path.len() as u64 >= longest => {
                         let reason = format!("play can go on for more than {} moves", path.len());
@@ -256,21 +238,21 @@ impl<T: Tally> Dense<T> {
         path.into_iter().try_for_each(|cell| self.set(cell, UNKNOWN)).and(result)
     }
 
-    fn cycle(&self, path: &[usize], again: usize) -> Error {
+    fn cycle(&self, path: &[usize], again: usize, job: &Job<'_>) -> Error {
         let mut position = vec![0; self.extent.sides.len()];
         let cells = path.iter().skip_while(|&&cell| cell != again);
-        Error::Cycle(cells.map(|&cell| (self.extent.locate(cell, &mut position), name(&position)).1).collect())
+        Error::Cycle(
+            cells.map(|&cell| (self.extent.locate(cell, &mut position), job.program.name(&position)).1).collect(),
+        )
     }
 
     /// Makes room for a position, unless the box would be too large.
     fn grow(&mut self, position: &[i64], job: &Job<'_>) -> Result<bool> {
         let (old, new) = (&self.extent, self.extent.grown(position));
-        let Some(mut cells) = Self::allocate(&new, self.has_pass, allocated(&self.cells), job)? else {
+        let Some(mut cells) = Self::allocate(&new, allocated(&self.cells), job)? else {
             return Ok(false);
         };
-        for (from, to) in self.cells.chunks(old.len).zip(cells.chunks_mut(new.len)) {
-            old.copy((old, from), (&new, to), job.control)?;
-        }
+        old.copy((old, &self.cells), (&new, &mut cells), job.control)?;
         (self.extent, self.cells) = (new, cells);
         self.options.forget();
         Ok(true)
@@ -278,15 +260,9 @@ impl<T: Tally> Dense<T> {
 
     /// The value of a position in the domain and in the box, or `None` if it needs too large a box.
     #[inline]
-    fn solve(
-        &mut self,
-        position: &[i64],
-        has_pass: bool,
-        lister: &mut Lister<'_, i64>,
-        job: &Job<'_>,
-    ) -> Result<Option<u32>> {
+    fn solve(&mut self, position: &[i64], lister: &mut Lister<'_, i64>, job: &Job<'_>) -> Result<Option<u32>> {
         loop {
-            let cell = self.cell_of(position, has_pass);
+            let cell = self.extent.index(position);
             if let Some(value) = self.cells[cell].into().checked_sub(FIRST_VALUE) {
                 return Ok(Some(value));
             }
@@ -304,7 +280,7 @@ impl<T: Tally> Dense<T> {
     }
 
     /// Settles every cell of a box, unless that needs too large a box.
-    fn fill(&mut self, asked: &Extent, has_pass: bool, job: &Job<'_>) -> Result<bool> {
+    fn fill(&mut self, asked: &Extent, job: &Job<'_>) -> Result<bool> {
         let (mut position, mut lister) = (vec![0; asked.sides.len()], Lister::new(job.control));
         let (last_axis, side) = (asked.sides.len() - 1, asked.sides[asked.sides.len() - 1]);
         // After each stretch that fails, the next try waits twice as long.
@@ -312,17 +288,21 @@ impl<T: Tally> Dense<T> {
         while index < asked.len {
             job.control.set_progress(index as u64, Some(asked.len as u64));
             job.control.tick(16 + job.small.domain_steps)?;
-            let (cell, left) = (self.cell_of(&position, has_pass), side - position[last_axis] as usize);
+            let (cell, left) = (self.extent.index(&position), side - position[last_axis] as usize);
             let mut done =
                 self.cells[cell..][..left].iter().take_while(|&&content| content.into() >= FIRST_VALUE).count();
             if done == 0 && index >= next_try {
-                done = self.sweep(Line { start: cell, stride: 1, count: left, is_shared: false }, &mut lister, job)?;
+                done = self.sweep(
+                    Line { start: cell, stride: 1, count: left, is_shared: false, needs_move: false },
+                    &mut lister,
+                    job,
+                )?;
                 patience = if done >= STRETCH.0 { 1 } else { (2 * patience).min(side / 4 + STRETCH.0) };
                 next_try = index + patience;
             }
             let is_settled = done > 0
                 || match job.small.domain.as_ref().map_or(Ok(true), |domain| domain.holds(&position)) {
-                    Ok(true) => self.solve(&position, has_pass, &mut lister, job)?.is_some(),
+                    Ok(true) => self.solve(&position, &mut lister, job)?.is_some(),
                     Ok(false) => self.set(cell, OUTSIDE_DOMAIN).is_ok(),
                     Err(Fault::Overflow) => false,
                     Err(fault) => return Err(job.program.error(fault.into(), None, &position)),
@@ -340,8 +320,8 @@ impl<T: Tally> Dense<T> {
 
 /// The cells of a run, from its anchor on.
 #[inline]
-fn line_of(run: &Run<'_, i64>, extent: &Extent, layer: usize, anchor: Option<Anchor>) -> Result<Line, Gap> {
-    let (mut start, mut stride, steps) = (layer, 0, run.count - 1);
+fn line_of(run: &Run<'_, i64>, extent: &Extent, case: &Loops<i64>) -> Result<Line, Gap> {
+    let (mut start, mut stride, steps) = (0, 0, run.count - 1);
     let last =
         |first: &i64, step: &i64| step.times(&steps).and_then(|moved| first.plus(&moved)).map_err(|_| Gap::TooLarge);
     for ((first, step), (&side, &apart)) in run.first.iter().zip(run.step).zip(extent.sides.iter().zip(&extent.strides))
@@ -354,9 +334,9 @@ fn line_of(run: &Run<'_, i64>, extent: &Extent, layer: usize, anchor: Option<Anc
         // With one result, the step may be of any size.
         stride += if steps > 0 { *step as isize * apart as isize } else { 0 };
     }
-    let line =
-        Line { start, stride, count: if stride == 0 { 1 } else { run.count as usize }, is_shared: anchor.is_some() };
-    Ok(if anchor == Some(Anchor::Last) {
+    let count = if stride == 0 { 1 } else { run.count as usize };
+    let line = Line { start, stride, count, is_shared: case.anchor.is_some(), needs_move: case.needs_move };
+    Ok(if case.anchor == Some(Anchor::Last) {
         Line { start: line.cell(line.count - 1), stride: -stride, ..line }
     } else {
         line
@@ -375,13 +355,12 @@ pub(super) trait Lazy: Send {
 }
 
 /// An empty table for a question, or `None` if the box is too large for this job.
-pub(super) fn new(question: Question, extent: Extent, job: &Job<'_>) -> Result<Option<Box<dyn Lazy>>> {
-    let has_pass = question.has_pass;
-    match question.what {
-        Tabulation::Value(play) => Dense::boxed(extent, has_pass, Values::new(play), job),
-        Tabulation::Remoteness(play) => Dense::boxed(extent, has_pass, Lengths::new(play), job),
-        Tabulation::Outcome(play) => Dense::boxed(extent, has_pass, Winners::new(play, 0), job),
-        Tabulation::Blocking(blocked) => Dense::boxed(extent, has_pass, Winners::new(Play::Normal, blocked), job),
+pub(super) fn new(what: Tabulation, extent: Extent, job: &Job<'_>) -> Result<Option<Box<dyn Lazy>>> {
+    match what {
+        Tabulation::Value(play) => Dense::boxed(extent, Mex::new(play), job),
+        Tabulation::Remoteness(play) => Dense::boxed(extent, Lengths::new(play), job),
+        Tabulation::Outcome(play) => Dense::boxed(extent, Winners::new(play, 0), job),
+        Tabulation::Blocking(blocked) => Dense::boxed(extent, Winners::new(Play::Normal, blocked), job),
     }
 }
 
@@ -390,30 +369,21 @@ impl<T: Tally> Lazy for Dense<T> {
         if !self.extent.has(position) && !self.grow(position, job)? {
             return Ok(None);
         }
-        self.solve(position, self.has_pass, &mut Lister::new(job.control), job)
+        self.solve(position, &mut Lister::new(job.control), job)
     }
 
     fn stored(&self, position: &[i64]) -> Option<u32> {
-        self.extent
-            .has(position)
-            .then(|| self.cells[self.cell_of(position, self.has_pass)].into())?
-            .checked_sub(FIRST_VALUE)
+        self.extent.has(position).then(|| self.cells[self.extent.index(position)].into())?.checked_sub(FIRST_VALUE)
     }
 
     fn into_table(mut self: Box<Self>, job: &Job<'_>) -> Result<Option<Cells>> {
         let asked = self.extent.clone();
-        for has_pass in [false, true].into_iter().take(1 + usize::from(self.has_pass)) {
-            if !self.fill(&asked, has_pass, job)? {
-                return Ok(None);
-            }
+        if !self.fill(&asked, job)? {
+            return Ok(None);
         }
         if self.cells.len() > asked.len {
-            let Some(mut cells) = Self::allocate(&asked, false, allocated(&self.cells), job)? else { return Ok(None) };
-            asked.copy(
-                (&self.extent, &self.cells[self.cells.len() - self.extent.len..]),
-                (&asked, &mut cells),
-                job.control,
-            )?;
+            let Some(mut cells) = Self::allocate(&asked, allocated(&self.cells), job)? else { return Ok(None) };
+            asked.copy((&self.extent, &self.cells), (&asked, &mut cells), job.control)?;
             self.cells = cells;
         }
         // In place, as the two types have one size.

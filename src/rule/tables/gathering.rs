@@ -21,6 +21,8 @@ pub(super) struct Line {
     pub count: usize,
     /// Whether other positions are likely to have a line with this start and stride.
     pub is_shared: bool,
+    /// Whether it counts only if an earlier line has a move.
+    pub needs_move: bool,
 }
 
 impl Line {
@@ -85,6 +87,9 @@ impl<T: Tally> Gathering<T> {
     /// `hint` is where the start of the last such line is kept. This one's is often there, or next to it.
     #[inline(always)]
     pub fn add(&mut self, line: Line, hint: &mut usize, own: usize, cells: &[T::Cell]) -> Result<(), Line> {
+        if line.needs_move && !self.has_move {
+            return Ok(());
+        }
         self.has_move |= line.count > 1 || line.start != own;
         let mut done = 0;
         if line.is_shared && line.count >= SHORTEST_KEPT {

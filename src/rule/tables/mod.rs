@@ -1,4 +1,6 @@
 //! Tables of a rule. It takes the cheapest method that fits: cones, or else a dense array.
+//!
+//! A table has an axis for each name that the user wrote. That of a rule with a pass is of the positions that still have it.
 
 mod dense;
 mod extent;
@@ -9,9 +11,12 @@ mod reach;
 mod tally;
 mod values;
 
+use smallvec::SmallVec;
+
 use super::program::Program;
 use crate::game::{CacheInfo, Tabulation};
-use crate::run::{Control, Result, allocated};
+use crate::run::Declined::{self, Because};
+use crate::run::{Attempt, Control, Footprint, Plan, Result, allocated};
 use dense::{Job, Lazy};
 pub(super) use extent::Extent;
 use outcomes::ConeTable;
@@ -29,69 +34,76 @@ pub(crate) enum Cells {
     IsP(Vec<bool>),
 }
 
-/// What is asked of a rule.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Question {
-    pub what: Tabulation,
-    pub has_pass: bool,
-}
+const TOO_LARGE: Declined = Because("play needs too large a box, or numbers beyond machine words");
 
 /// A whole table with no empty side, or `None` if its cells must be searched for one by one.
-pub(super) fn fill(program: &Program, question: Question, extent: &Extent, control: &Control) -> Result<Option<Cells>> {
-    match by_cones(program, question, extent, control)? {
-        None => by_array(program, question, extent, control),
-        cells => Ok(cells),
-    }
+pub(super) fn fill(program: &Program, what: Tabulation, extent: &Extent, control: &Control) -> Result<Option<Cells>> {
+    let plan = Plan::new(control, &|| format!("a table of {} cells", extent.len))
+        .attempt("cones", || by_cones(program, what, extent, control))?
+        .attempt("a dense array", || by_array(program, what, extent, control))?
+        .answer();
+    Ok(plan)
 }
 
-fn by_cones(program: &Program, question: Question, extent: &Extent, control: &Control) -> Result<Option<Cells>> {
-    let (Tabulation::Value(play) | Tabulation::Outcome(play)) = question.what else { return Ok(None) };
-    let Some((small, found)) = program.small.as_ref().zip(program.cones()) else { return Ok(None) };
-    let Some(cones) = found.within(&extent.sides, control)? else { return Ok(None) };
-    let table = ConeTable {
-        cones,
-        guards: &found.guards,
-        domain: small.domain.as_ref(),
-        extent,
-        play,
-        has_pass: question.has_pass,
+pub(super) fn by_cones(program: &Program, what: Tabulation, extent: &Extent, control: &Control) -> Attempt<Cells> {
+    let (Tabulation::Value(play) | Tabulation::Outcome(play)) = what else {
+        return Ok(Err(Because("they give only values and outcomes")));
     };
-    Ok(match question.what {
+    let Some((small, found)) = program.written().small.as_ref().zip(program.written().cones()) else {
+        return Ok(Err(Because("what a move takes depends on the position")));
+    };
+    let Some(cones) = found.within(&extent.sides, control)? else {
+        return Ok(Err(Because("they are too many, or a move adds to a heap")));
+    };
+    let (guards, domain) = (&found.guards, small.domain.as_ref());
+    let table = ConeTable { cones, guards, domain, extent, play, has_pass: program.has_pass() };
+    let cells = match what {
         Tabulation::Value(_) => table.values(control)?.map(Cells::Numbers),
         _ => table.outcomes(control)?.map(Cells::IsP),
-    })
+    };
+    Ok(cells.ok_or(Because("their work space does not fit the memory limit, or a condition machine words")))
 }
 
-fn by_array(program: &Program, question: Question, extent: &Extent, control: &Control) -> Result<Option<Cells>> {
-    let Some(small) = &program.small else { return Ok(None) };
-    let job = &Job { program, small, control, most_cells: GROWTH.0.max(extent.len.saturating_mul(GROWTH.1)) };
-    dense::new(question, extent.clone(), job)?.map_or(Ok(None), |dense| dense.into_table(job))
+pub(super) fn by_array(program: &Program, what: Tabulation, extent: &Extent, control: &Control) -> Attempt<Cells> {
+    let most_cells = GROWTH.0.max(extent.len.saturating_mul(GROWTH.1));
+    let Some(job) = &job(program, most_cells, control) else { return Ok(Err(TOO_LARGE)) };
+    let sides = program.has_pass().then_some(2).into_iter().chain(extent.sides.iter().copied()).collect();
+    let mut cells = dense::new(what, Extent::new(sides), job)?.map_or(Ok(None), |dense| dense.into_table(job))?;
+    // The positions with the pass come last.
+    match &mut cells {
+        Some(Cells::Numbers(numbers)) => keep_last(numbers, extent.len),
+        Some(Cells::IsP(is_p)) => keep_last(is_p, extent.len),
+        None => {}
+    }
+    Ok(cells.ok_or(TOO_LARGE))
 }
 
-/// The tables that single queries have made.
+fn keep_last<T>(cells: &mut Vec<T>, count: usize) {
+    cells.drain(..cells.len() - count);
+    cells.shrink_to_fit();
+}
+
+/// A dense array has the pass for its first axis.
+fn job<'a>(program: &'a Program, most_cells: usize, control: &'a Control) -> Option<Job<'a>> {
+    let most_cells = most_cells.saturating_mul(1 + usize::from(program.has_pass()));
+    let program = program.pass_first().unwrap_or(program);
+    Some(Job { program, small: program.small.as_ref()?, control, most_cells })
+}
+
+fn in_array(program: &Program, position: &[i64]) -> SmallVec<[i64; 6]> {
+    program.has_pass().then_some(1).into_iter().chain(position.iter().copied()).collect()
+}
+
+/// The tables that single queries have made, each for one question with the pass or without.
 #[derive(Default)]
-pub(super) struct Kept {
-    tables: Vec<(Question, Table)>,
-    /// The last call that met a position beyond any table. It went on by search, and must not make a table for each of
-    /// the positions that it meets.
-    searching_call: Option<u64>,
-}
+pub(super) struct Tables(Vec<((Tabulation, bool), Table)>);
 
 enum Table {
     Whole(Extent, Cells),
     Lazy(Box<dyn Lazy>),
 }
 
-impl Table {
-    fn stored(&self, position: &[i64]) -> Option<u32> {
-        match self {
-            Self::Lazy(dense) => dense.stored(position),
-            Self::Whole(extent, _) if !extent.has(position) => None,
-            Self::Whole(extent, Cells::Numbers(values)) => values[extent.index(position)].try_into().ok(),
-            Self::Whole(extent, Cells::IsP(is_p)) => Some((!is_p[extent.index(position)]).into()),
-        }
-    }
-
+impl Footprint for Table {
     fn cache_info(&self) -> CacheInfo {
         match self {
             Self::Lazy(dense) => dense.cache_info(),
@@ -101,42 +113,37 @@ impl Table {
     }
 }
 
-impl Kept {
+impl Table {
+    fn stored(&self, program: &Program, position: &[i64]) -> Option<u32> {
+        match self {
+            Self::Lazy(dense) => dense.stored(&in_array(program, position)),
+            Self::Whole(extent, _) if !extent.has(position) => None,
+            Self::Whole(extent, Cells::Numbers(values)) => values[extent.index(position)].try_into().ok(),
+            Self::Whole(extent, Cells::IsP(is_p)) => Some((!is_p[extent.index(position)]).into()),
+        }
+    }
+}
+
+impl Tables {
     pub fn cache_info(&self) -> CacheInfo {
-        self.tables.iter().fold(CacheInfo::default(), |all, (_, table)| all + table.cache_info())
+        self.0.iter().fold(CacheInfo::default(), |all, (_, table)| all + table.cache_info())
     }
 
-    /// Whether this call has met a position beyond any table.
-    pub fn is_searching(&self, control: &Control) -> bool {
-        self.searching_call == Some(control.ledger.call())
+    fn index(&self, program: &Program, what: Tabulation) -> Option<usize> {
+        self.0.iter().position(|(asked, _)| *asked == (what, program.has_pass()))
     }
 
-    /// The answer at a position in the domain, or `None` if it must be searched for. So it is for a `position` of `None`,
-    /// which stands for one that does not fit machine words.
-    pub fn answer(
-        &mut self,
-        program: &Program,
-        question: Question,
-        position: Option<&[i64]>,
-        control: &Control,
-    ) -> Result<Option<u32>> {
-        let index = self.tables.iter().position(|(asked, _)| *asked == question);
-        if let Some(stored) = index.zip(position).and_then(|(index, position)| self.tables[index].1.stored(position)) {
-            return Ok(Some(stored));
-        }
-        let mut answer = None;
-        if let Some(position) = position.filter(|_| !self.is_searching(control)) {
-            let mut table = index.map(|index| self.tables.swap_remove(index).1);
-            let bytes = |table: &Option<Table>| table.as_ref().map_or(0, |table| table.cache_info().memory);
-            let result =
-                control.ledger.account(&mut table, bytes, |table| extend(table, program, question, position, control));
-            self.tables.extend(table.map(|table| (question, table)));
-            answer = result?;
-        }
-        if answer.is_none() {
-            self.searching_call = Some(control.ledger.call());
-        }
-        Ok(answer)
+    /// The answer at a position in the domain, if it needs no work.
+    pub fn stored(&self, program: &Program, what: Tabulation, position: &[i64]) -> Option<u32> {
+        self.0[self.index(program, what)?].1.stored(program, position)
+    }
+
+    /// Makes a table have a position in the domain, and returns its answer.
+    pub fn extend(&mut self, program: &Program, what: Tabulation, position: &[i64], control: &Control) -> Attempt<u32> {
+        let mut table = self.index(program, what).map(|index| self.0.swap_remove(index).1);
+        let result = extend(&mut control.ledger.reserve(&mut table), program, what, position, control);
+        self.0.extend(table.map(|table| ((what, program.has_pass()), table)));
+        result
     }
 }
 
@@ -145,49 +152,41 @@ pub(super) fn most_cells(control: &Control) -> usize {
     usize::try_from(control.limits.positions.saturating_mul(CELLS_PER_POSITION)).unwrap_or(usize::MAX)
 }
 
-/// Makes a table have a position, and returns its answer.
+/// About the steps that a table of outcomes takes to reach a position.
+pub(super) fn cost_of_outcomes(program: &Program, position: &[i64]) -> u64 {
+    const STEPS_PER_CELL: (u64, u64) = (1, 100);
+    let each = if program.written().cones().is_some() { STEPS_PER_CELL.0 } else { STEPS_PER_CELL.1 };
+    (Extent::around(position).len as u64).saturating_mul(each)
+}
+
 fn extend(
     table: &mut Option<Table>,
     program: &Program,
-    question: Question,
+    what: Tabulation,
     position: &[i64],
     control: &Control,
-) -> Result<Option<u32>> {
-    let Some(small) = &program.small else { return Ok(None) };
-    let least = Extent::around(position);
-    let job = &Job { program, small, control, most_cells: most_cells(control) };
+) -> Attempt<u32> {
+    let Some(job) = &job(program, most_cells(control), control) else { return Ok(Err(TOO_LARGE)) };
+    let (least, cell) = (Extent::around(position), in_array(program, position));
     let roomy = match table {
-        Some(Table::Lazy(dense)) => match dense.value(position, job)? {
+        Some(Table::Lazy(dense)) => match dense.value(&cell, job)? {
+            Some(answer) => return Ok(Ok(answer)),
             None => None,
-            answer => return Ok(answer),
         },
         Some(Table::Whole(extent, _)) => Some(extent.grown(position)),
         None => None,
     };
-    let most_cells = job.most_cells.saturating_mul(if matches!(question.what, Tabulation::Outcome(_)) {
-        OUTCOMES_PER_CELL
-    } else {
-        1
-    });
+    let factor = if matches!(what, Tabulation::Outcome(_)) { OUTCOMES_PER_CELL } else { 1 };
+    let most_cells = most_cells(control).saturating_mul(factor);
     let Some(extent) = roomy.into_iter().chain([least.clone()]).find(|extent| extent.len <= most_cells) else {
-        return Ok(None);
+        return Ok(Err(Declined::Cells(least.len, most_cells)));
     };
     *table = None;
-    if let Some(cells) = by_cones(program, question, &extent, control)? {
-        return Ok(table.insert(Table::Whole(extent, cells)).stored(position));
+    if let Ok(cells) = by_cones(program, what, &extent, control)? {
+        return Ok(table.insert(Table::Whole(extent, cells)).stored(program, position).ok_or(TOO_LARGE));
     }
-    let Some(mut dense) = dense::new(question, least, job)? else { return Ok(None) };
-    let answer = dense.value(position, job);
+    let Some(mut dense) = dense::new(what, Extent::around(&cell), job)? else { return Ok(Err(TOO_LARGE)) };
+    let answer = dense.value(&cell, job);
     *table = Some(Table::Lazy(dense));
-    answer
-}
-
-#[cfg(test)]
-pub(super) fn by_each_method(
-    program: &Program,
-    question: Question,
-    extent: &Extent,
-    control: &Control,
-) -> [Result<Option<Cells>>; 2] {
-    [by_cones(program, question, extent, control), by_array(program, question, extent, control)]
+    Ok(answer?.ok_or(TOO_LARGE))
 }

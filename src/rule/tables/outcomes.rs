@@ -18,6 +18,8 @@ pub(super) struct ConeTable<'a> {
     pub domain: Option<&'a Expr<i64>>,
     pub extent: &'a Extent,
     pub play: Play,
+    /// Whether the table is of the positions with a pass. That is no cone, as it needs another move, so the model with
+    /// the pass in it would lose this engine.
     pub has_pass: bool,
 }
 

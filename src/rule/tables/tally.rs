@@ -34,13 +34,13 @@ pub(super) trait Tally: Clone + Send + 'static {
 
 /// For Grundy values: a set. It has all that are below word `full`, and the bits of `words` from there on.
 #[derive(Clone)]
-pub(super) struct Values {
+pub(super) struct Mex {
     play: Play,
     full: usize,
     words: SmallVec<[u64; 2]>,
 }
 
-impl Values {
+impl Mex {
     pub fn new(play: Play) -> Self {
         Self { play, full: 0, words: SmallVec::from_buf([0, 0]) }
     }
@@ -60,7 +60,7 @@ impl Values {
     }
 }
 
-impl Tally for Values {
+impl Tally for Mex {
     type Cell = u32;
 
     #[inline(always)]

@@ -10,10 +10,9 @@ use std::sync::Arc;
 use super::Theorem;
 use crate::automata::{Automaton, Numeration};
 use crate::game::Play;
-use crate::rule::guess::Found;
 use crate::rule::language::parse;
 use crate::rule::program::Program;
-use crate::rule::proof::{Prover, natural_base, position_tracks};
+use crate::rule::proof::{Flaw, MoveRelation, Prover, natural_base, position_tracks};
 use crate::run::checkpoint::replace_file;
 use crate::run::{Control, Error, Result, brief};
 
@@ -81,11 +80,11 @@ impl Theorem {
         let mut lines = vec![
             format!("{TITLE} {VERSION}"),
             format!("rule {}", self.rule_text()),
-            format!("pass {}", if self.has_pass { "yes" } else { "no" }),
+            format!("pass {}", if self.has_pass() { "yes" } else { "no" }),
             format!("play {}", if self.play() == Play::Normal { "normal" } else { "misere" }),
         ];
-        lines.extend(self.formula.iter().map(|formula| format!("formula {formula}")));
-        lines.extend(self.proof.measure().sums().iter().map(|weights| format!("weights {}", joined(weights, " "))));
+        lines.extend(self.formula().iter().map(|formula| format!("formula {formula}")));
+        lines.extend(self.statement().ranking.iter().map(|weights| format!("weights {}", joined(weights, " "))));
         lines.push(format!("numeration {}", self.numeration()));
         lines.push(format!("accepts {}", joined(set.accepts().iter().map(|&accepts| u8::from(accepts)), " ")));
         lines.extend(
@@ -128,9 +127,9 @@ impl Theorem {
         let program = Arc::new(Program::new(parse::rule(fields.required("rule")?)?)?);
         let has_pass = fields.choice("pass", [("yes", true), ("no", false)])?;
         let play = fields.choice("play", [("normal", Play::Normal), ("misere", Play::Misere)])?;
-        let names = program.names(has_pass);
-        let claim = fields.optional("formula").map(|formula| parse::claim(formula, &names)).transpose()?;
-        let sums = fields.lists("weights")?;
+        let program = if has_pass { program.with_pass()?.into() } else { program };
+        let formula = fields.optional("formula");
+        let ranking = fields.lists("weights")?;
         let numeration = fields.required("numeration")?;
         let numeration = Numeration::named(numeration)
             .ok_or_else(|| refusal(format!("has the unknown numeration {:?}", brief(numeration))))?;
@@ -139,22 +138,20 @@ impl Theorem {
         fields.required("end")?;
         let is_whole = fields.0.next().is_none() && accepts.iter().all(|&accepts| accepts <= 1);
         let accepts: Vec<bool> = accepts.iter().map(|&accepts| accepts == 1).collect();
-        let set = Automaton::from_layers(numeration, &position_tracks(names.len()), &layers, &accepts, control)?;
+        let set = Automaton::from_layers(numeration, &position_tracks(program.arity()), &layers, &accepts, control)?;
         let set = set
             .filter(|_| is_whole)
             .ok_or_else(|| refusal("has no automaton that reads the numerals of this rule's positions"))?;
 
-        let prover = |numeration| Prover::new(&program.syntax, has_pass, numeration, control);
-        let measure = prover(natural_base(&program.syntax, None))?.measure(sums, control)?;
-        let measure =
-            measure.ok_or_else(|| refusal("does not show that play ends: its weights do not fall with every move"))?;
-        let prover = prover(numeration)?;
-        let proof = prover.judge(&set, &measure, play, control)?.ok().filter(|proof| *proof.set() == set);
-        let proof = proof.ok_or_else(|| refusal("is false: its automaton does not accept exactly the P-positions"))?;
-        if claim.as_ref().map(|claim| prover.set_of(claim, control)).transpose()?.is_some_and(|stated| stated != set) {
-            return Err(refusal("is false: its formula does not hold exactly at the P-positions"));
+        let relation = MoveRelation::new(&program, natural_base(&program.model, None), control)?;
+        let prover = Prover::new(relation, ranking, control)?;
+        let mut prover =
+            prover.ok_or_else(|| refusal("does not show that play ends: its weights do not fall with every move"))?;
+        match prover.prove(play, &set, formula, control)? {
+            Ok(theorem) if *theorem.set() == set => Ok(theorem),
+            Err(Flaw::Formula) => Err(refusal("is false: its formula does not hold exactly at the P-positions")),
+            _ => Err(refusal("is false: its automaton does not accept exactly the P-positions")),
         }
-        Self::new(&program, has_pass, Found { proof, formula: claim.map(|claim| claim.condition.text) }, control)
     }
 }
 

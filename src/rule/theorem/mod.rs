@@ -1,16 +1,12 @@
 //! What the prover returns, as users see it.
 
-mod beatty;
 mod file;
 mod words;
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 
-use super::guess::Found;
 use super::program::{self, Program};
-use super::proof::Proof;
+use super::proof::Theorem;
 use crate::automata::Automaton;
 use crate::game::{Outcome, Play};
 use crate::run::{Control, Error, Result, brief};
@@ -31,26 +27,7 @@ pub struct Verdict {
     pub other_names: Vec<String>,
 }
 
-/// A proved description of all the P-positions of a [`Rule`](crate::Rule), in one kind of play.
-///
-/// It is a finite automaton that reads the numbers of a position side by side, a digit at a time, and accepts if the
-/// position is P. There is no way to make one but to prove it. It prints as a statement, with a formula or a table.
-#[derive(Clone)]
-pub struct Theorem {
-    program: Arc<Program>,
-    has_pass: bool,
-    proof: Arc<Proof>,
-    formula: Option<String>,
-    /// A sentence that names the set by Beatty sequences.
-    beatty: Option<String>,
-}
-
 impl Theorem {
-    pub(super) fn new(program: &Arc<Program>, has_pass: bool, found: Found, control: &Control) -> Result<Self> {
-        let beatty = if has_pass { None } else { beatty::describe(found.proof.set(), control)? };
-        Ok(Self { program: Arc::clone(program), has_pass, proof: found.proof.into(), formula: found.formula, beatty })
-    }
-
     /// Whether a position is P, in time that grows with its digits. It is false outside the rule's domain.
     ///
     /// # Errors
@@ -63,7 +40,7 @@ impl Theorem {
     pub(crate) fn contains_within(&self, position: &[BigUint], control: &Control) -> Result<bool> {
         if position.len() != self.set().tracks().len() {
             let (names, given) =
-                (brief(self.program.syntax.names.join(", ")), position.len().saturating_sub(self.has_pass.into()));
+                (brief(self.written().model.names.join(", ")), position.len().saturating_sub(self.has_pass().into()));
             return Err(Error::Position(format!(
                 "a position of this theorem has a number for each of {names}, and not {given} numbers"
             )));
@@ -73,7 +50,7 @@ impl Theorem {
 
     /// A claim that holds exactly at the P-positions of the domain, if a short one was found. It has itself been proved.
     pub fn formula(&self) -> Option<&str> {
-        self.formula.as_deref()
+        self.statement().formula.as_deref()
     }
 
     /// How the automaton reads numbers: `base 2`, `Fibonacci`, or `recurrence (a, c)`, whose place values are 1, a + 1,
@@ -89,25 +66,29 @@ impl Theorem {
 
     /// The kind of play that it is about.
     pub fn play(&self) -> Play {
-        self.proof.play()
+        self.statement().play
     }
 
     pub(crate) fn set(&self) -> &Automaton {
-        self.proof.set()
+        &self.statement().set
     }
 
     /// The names of a position's numbers, with that of the pass.
-    pub(crate) fn names(&self) -> Vec<String> {
-        self.program.names(self.has_pass)
+    pub(crate) fn names(&self) -> &[String] {
+        &self.statement().program.model.names
     }
 
     pub(crate) fn has_pass(&self) -> bool {
-        self.has_pass
+        self.statement().program.has_pass()
+    }
+
+    fn written(&self) -> &Program {
+        self.statement().program.written()
     }
 
     /// The rule's normal spelling, without the pass.
     pub(crate) fn rule_text(&self) -> &str {
-        &self.program.text
+        &self.written().text
     }
 }
 
@@ -129,7 +110,7 @@ impl std::hash::Hash for Theorem {
 impl std::fmt::Debug for Theorem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = f.debug_struct("Theorem");
-        fields.field("rule", &self.rule_text()).field("play", &self.play()).field("formula", &self.formula);
+        fields.field("rule", &self.rule_text()).field("play", &self.play()).field("formula", &self.formula());
         fields.field("numeration", &self.numeration()).field("states", &self.states()).finish_non_exhaustive()
     }
 }

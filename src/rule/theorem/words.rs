@@ -29,11 +29,11 @@ impl Theorem {
     /// What it says, and then how that was proved, a sentence each.
     pub(crate) fn sentences(&self) -> [String; 2] {
         let play = if self.play() == Play::Normal { "normal" } else { "misère" };
-        let pass = match self.names().pop().filter(|_| self.has_pass) {
+        let pass = match self.names().last().filter(|_| self.has_pass()) {
             Some(name) => format!(", with a pass ({name} is 1 until it is spent)"),
             None => String::new(),
         };
-        let options = &self.program.syntax.options;
+        let options = &self.written().model.options;
         let choices: IndexSet<_, foldhash::fast::FixedState> =
             options.iter().flat_map(|option| &option.choices).collect();
         let choices = match choices.is_empty() {
@@ -41,20 +41,20 @@ impl Theorem {
             false => format!(" (in each move, the mover may opt {} from 0 up)", quantified("any", choices)),
         };
         let automaton = format!("an automaton of {} in {}", self.states_in_words(), self.numeration_in_words());
-        let (set, means) = match (&self.formula, &self.beatty) {
+        let (set, means) = match (self.formula(), &self.statement().beatty) {
             (Some(formula), _) => (self.formula_in_words(formula), format!(", with {automaton}")),
             (None, Some(beatty)) => (beatty.clone(), format!(", with {automaton}")),
             (None, None) => (format!("those that are accepted by {automaton}"), String::new()),
         };
         [
             format!("In {play} play of {}{choices}{pass}, the P-positions are exactly {set}.", self.rule_text()),
-            format!("This is proved for every position{means}. Play ends, as {}.", self.measure_in_words()),
+            format!("This is proved for every position{means}. Play ends, as {}.", self.ranking_in_words()),
         ]
     }
 
     fn formula_in_words(&self, formula: &str) -> String {
-        let among = if self.program.syntax.domain.is_some() { " in the domain" } else { "" };
-        let choices = match &parse::claim(formula, &self.names()).map(|claim| claim.choices).unwrap_or_default()[..] {
+        let among = if self.written().model.domain.is_some() { " in the domain" } else { "" };
+        let choices = match &parse::claim(formula, self.names()).map(|claim| claim.choices).unwrap_or_default()[..] {
             [] => String::new(),
             names => format!(", {} from 0 up", quantified("some", names)),
         };
@@ -79,7 +79,7 @@ impl Theorem {
         }
     }
 
-    fn measure_in_words(&self) -> String {
+    fn ranking_in_words(&self) -> String {
         let names = self.names();
         let sum = |weights: &Vec<u64>| {
             let term = |(name, weight): (&String, &u64)| {
@@ -88,7 +88,7 @@ impl Theorem {
             let terms: Vec<String> = names.iter().zip(weights).filter(|(_, weight)| **weight > 0).map(term).collect();
             if terms.is_empty() { "0".into() } else { terms.join(" + ") }
         };
-        match &self.proof.measure().sums().iter().map(sum).collect::<Vec<_>>()[..] {
+        match &self.statement().ranking.iter().map(sum).collect::<Vec<_>>()[..] {
             [] => "there is no move".into(),
             [only] => format!("{only} falls with every move"),
             sums => format!("({}) falls in dictionary order with every move", sums.join(", ")),
@@ -113,7 +113,7 @@ impl Theorem {
 impl fmt::Display for Theorem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.sentences().join("\n"))?;
-        if self.formula.is_some() || self.beatty.is_some() {
+        if self.formula().is_some() || self.statement().beatty.is_some() {
             return Ok(());
         }
         let Some(transitions) = self.transitions() else {

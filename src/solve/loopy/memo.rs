@@ -1,40 +1,42 @@
 //! What is known of a game with cycles, and the choice of a method for each question.
 
-use std::hash::Hash;
+use std::cell::RefCell;
 
-use super::graph::{Graph, NOTHING, Node, Sums};
+use super::explore::{Explored, Goal};
 use super::remoteness::{self, DRAWN};
 use super::smith::Labels;
 use super::value::LoopyValue;
-use crate::game::{CacheInfo, ImpartialGame, Outcome, Play};
-use crate::run::{Control, Error, Result, allocated, brief};
+use crate::game::{CacheInfo, ImpartialGame, Options, Outcome, Play};
+use crate::run::{Error, Footprint, Result};
+use crate::solve::Budget;
+use crate::solve::graph::{Cursor, NOTHING, OptionLists, PartId, PartSum, Parts};
+use crate::solve::typed::{Interner, Numbering};
+use crate::solve::view::{GraphKind, MoveSource, Moves, Sum};
 
-/// A graph, with the remoteness of its first nodes in normal and in misère play.
-struct Analysed<P> {
-    graph: Graph<P>,
-    remoteness: [Vec<u32>; 2],
-}
+/// Play in sums of a closed graph's nodes.
+struct Sums<'a>(&'a OptionLists);
 
-impl<P> Default for Analysed<P> {
-    fn default() -> Self {
-        Self { graph: Graph::default(), remoteness: Default::default() }
+impl ImpartialGame for Sums<'_> {
+    type Position = PartSum;
+    type Move = ();
+
+    fn options(&self, sum: &PartSum, out: &mut Options<'_, PartSum, ()>) -> Result<()> {
+        let (mut cursor, mut option) = (Cursor::default(), PartSum::new());
+        while self.0.next_option(sum, &mut cursor, &mut option) {
+            out.control().tick(8 * sum.len() as u64)?;
+            out.push((), option.clone())?;
+        }
+        Ok(())
     }
-}
 
-impl<P: Clone + Eq + Hash> Analysed<P> {
-    fn bytes(&self) -> usize {
-        self.graph.bytes() + self.remoteness.iter().map(allocated).sum::<usize>()
-    }
-
-    fn remoteness(&mut self, node: Node, play: Play, control: &Control) -> Result<u32> {
-        let (in_use, known) = (self.bytes(), &mut self.remoteness[usize::from(play == Play::Misere)]);
-        remoteness::extend(known, &self.graph.edges, play, in_use, control).map(|()| known[node as usize])
+    fn owned_bytes(&self, sum: &PartSum) -> usize {
+        if sum.spilled() { 16 + 4 * sum.capacity() } else { 0 }
     }
 }
 
 /// How a sum and its options are judged.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::solve) enum Method {
+enum Method {
     /// One part that never splits has a remoteness of its own.
     Alone,
     /// In normal play, values add up.
@@ -46,137 +48,187 @@ pub(in crate::solve) enum Method {
 /// An outcome, and a measure that the winner must keep falling to make progress.
 type Standing = (Outcome, Vec<u32>);
 
-pub(in crate::solve) struct LoopyMemo<P> {
-    parts: Analysed<P>,
+#[derive(Default)]
+pub(in crate::solve) struct LoopyMemo {
+    nodes: Explored,
     labels: Labels,
-    sums: Analysed<Vec<Node>>,
-    /// The nodes of the parts and of the sums at the mark.
-    #[cfg_attr(not(feature = "python"), expect(dead_code))]
-    marked: [usize; 2],
+    sums: Explored,
+    numbered_sums: RefCell<Interner<PartSum>>,
+    /// The closed nodes at the mark.
+    marked: usize,
 }
 
-impl<P> Default for LoopyMemo<P> {
-    fn default() -> Self {
-        Self { parts: Analysed::default(), labels: Labels::default(), sums: Analysed::default(), marked: [1; 2] }
-    }
-}
-
-impl<P: Clone + Eq + Hash> LoopyMemo<P> {
-    #[inline]
-    pub fn cache_info(&self) -> CacheInfo {
-        match self.parts.graph.edges.len() - 1 {
-            0 => CacheInfo::default(),
-            parts => CacheInfo::new(
-                parts + self.sums.graph.edges.len() - 1,
-                self.parts.bytes() + self.labels.bytes() + self.sums.bytes(),
-            ),
+impl LoopyMemo {
+    pub fn cache_info(&self, parts: &dyn Parts) -> CacheInfo {
+        if parts.len() == 1 {
+            return CacheInfo::default();
         }
+        let sums = Numbering { game: &Sums(&self.nodes.lists), interner: &self.numbered_sums, splits: false };
+        let bytes = self.nodes.bytes() + self.labels.bytes() + self.sums.bytes();
+        parts.cache_info() + sums.cache_info() + CacheInfo::new(parts.len() + sums.len() - 2, bytes)
     }
 
-    /// The nodes of a sum. It refuses a split on a cycle.
-    pub fn explore(
+    /// Keeps the first nodes, which are closed.
+    fn truncate(&mut self, parts: &dyn Parts, len: usize) {
+        if len <= 1 {
+            (self.nodes.lists, self.nodes.remoteness, self.labels) = Default::default();
+        }
+        self.nodes.truncate(parts, len);
+        self.labels.truncate(len);
+    }
+
+    #[cfg_attr(not(feature = "python"), expect(dead_code))]
+    pub fn mark(&mut self) {
+        self.marked = self.nodes.closed;
+    }
+
+    #[cfg_attr(not(feature = "python"), expect(dead_code))]
+    pub fn roll_back(&mut self, parts: &dyn Parts) {
+        (self.sums, self.numbered_sums) = Default::default();
+        self.truncate(parts, self.marked.clamp(1, self.nodes.closed));
+    }
+}
+
+/// That store, during one call.
+pub(super) struct Loopy<'a> {
+    pub parts: &'a dyn Parts,
+    pub memo: &'a mut LoopyMemo,
+    pub budget: &'a Budget<'a>,
+    pub play: Play,
+}
+
+impl Footprint for Loopy<'_> {
+    fn cache_info(&self) -> CacheInfo {
+        self.memo.cache_info(self.parts)
+    }
+}
+
+/// What a question needs of one position that never splits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    Outcome,
+    Remoteness,
+    WholeGraph,
+}
+
+impl Loopy<'_> {
+    /// Runs `work` on the nodes of a sum, once enough is explored. A split on a cycle is refused.
+    pub fn about<T>(
         &mut self,
-        game: &impl ImpartialGame<Position = P>,
-        sum: &[P],
-        control: &Control,
-    ) -> Result<Vec<Node>> {
-        let known = self.parts.graph.edges.len();
-        let nodes = self.beside_parts(control, |memo| memo.parts.graph.explore(game, sum, control))?;
-        if self.parts.graph.edges.has_splits() {
-            self.label(game, control).inspect_err(|_| self.parts.graph.truncate(game, known))?;
+        sum: Sum<'_>,
+        need: Need,
+        work: impl FnOnce(&mut Self, &[PartId]) -> Result<T>,
+    ) -> Result<T> {
+        let result = self.explore(sum, need).and_then(|nodes| work(self, &nodes));
+        if self.parts.len() > self.memo.nodes.closed {
+            self.memo.truncate(self.parts, self.memo.nodes.closed);
+        }
+        result
+    }
+
+    fn explore(&mut self, sum: Sum<'_>, need: Need) -> Result<PartSum> {
+        let nodes = sum.numbered(GraphKind::Loopy, self.budget)?;
+        let goal = match nodes[..] {
+            [node] if need != Need::WholeGraph => {
+                Some(Goal { node, play: self.play, needs_remoteness: need == Need::Remoteness })
+            }
+            _ => None,
+        };
+        if self.memo.nodes.explore(self.parts, goal, self.budget)? {
+            if self.memo.nodes.has_splits {
+                self.label()?;
+            }
+            self.memo.nodes.closed = self.parts.len();
         }
         Ok(nodes)
     }
 
-    /// Runs work that counts the bytes of the parts alone.
-    fn beside_parts<T>(&mut self, control: &Control, work: impl FnOnce(&mut Self) -> T) -> T {
-        let others = (self.labels.bytes() + self.sums.bytes()) as u64;
-        control.ledger.beside(others, || work(self))
+    fn label(&mut self) -> Result<()> {
+        self.memo.labels.extend(&self.memo.nodes.lists, self.parts, self.budget)
     }
 
-    fn label(&mut self, game: &impl ImpartialGame<Position = P>, control: &Control) -> Result<()> {
-        let (in_use, graph) = (self.parts.bytes() + self.labels.bytes() + self.sums.bytes(), &self.parts.graph);
-        let name = |node| graph.position(node).map_or_else(String::new, |position| brief(game.name(position)));
-        self.labels.extend(&graph.edges, name, in_use, control)
-    }
-
-    /// The node of an option of a position that has been explored.
-    pub fn find(&self, game: &impl ImpartialGame<Position = P>, part: &P) -> Result<Node> {
-        self.parts
-            .graph
-            .find(game, part)
-            .ok_or_else(|| Error::Rules("a position must have the same options each time".into()))
-    }
-
-    pub fn method(&self, sum: &[Node], play: Play) -> Method {
-        let can_split = |&node: &Node| self.labels.of_nodes.get(node as usize).is_some_and(|label| label.can_split);
-        match play {
+    fn method(&self, sum: &[PartId]) -> Method {
+        let can_split =
+            |&node: &PartId| self.memo.labels.of_nodes.get(node as usize).is_some_and(|label| label.can_split);
+        match self.play {
             _ if sum.len() <= 1 && !sum.iter().any(can_split) => Method::Alone,
             Play::Normal => Method::Values,
             Play::Misere => Method::Whole,
         }
     }
 
-    pub fn value(
-        &mut self,
-        game: &impl ImpartialGame<Position = P>,
-        sum: &[Node],
-        control: &Control,
-    ) -> Result<LoopyValue> {
-        self.label(game, control).map(|()| self.labels.of_sum(sum).into_owned())
+    pub fn value(&mut self, sum: &[PartId]) -> Result<LoopyValue> {
+        self.label().map(|()| self.memo.labels.of_sum(sum.iter().copied()).into_owned())
+    }
+
+    pub fn outcome(&mut self, sum: &[PartId]) -> Result<Outcome> {
+        Ok(self.standing(sum, self.method(sum))?.0)
     }
 
     /// `None` for a draw.
-    pub fn remoteness(&mut self, sum: &[Node], play: Play, method: Method, control: &Control) -> Result<Option<u32>> {
-        let remoteness = if method == Method::Alone {
-            self.beside_parts(control, |memo| {
-                memo.parts.remoteness(sum.first().copied().unwrap_or(NOTHING), play, control)
-            })?
-        } else {
-            let game = Sums(&self.parts.graph.edges);
-            control.ledger.beside((self.parts.bytes() + self.labels.bytes()) as u64, || {
-                let nodes = self.sums.graph.explore(&game, &[game.position(sum.iter().copied())], control)?;
-                self.sums.remoteness(nodes[0], play, control)
-            })?
-        };
-        Ok((remoteness != DRAWN).then_some(remoteness))
+    pub fn remoteness(&mut self, sum: &[PartId]) -> Result<Option<u64>> {
+        let method = self.method(sum);
+        if method == Method::Values && self.value(sum)?.outcome() == Outcome::D {
+            return Ok(None);
+        }
+        Ok(Some(self.remoteness_by(sum, method)?).filter(|&moves| moves != DRAWN).map(u64::from))
     }
 
-    pub fn standing(
-        &mut self,
-        game: &impl ImpartialGame<Position = P>,
-        sum: &[Node],
-        play: Play,
-        method: Method,
-        control: &Control,
-    ) -> Result<Standing> {
-        control.tick(16 * sum.len() as u64)?;
-        if method != Method::Values {
-            let remoteness = self.remoteness(sum, play, method, control)?.unwrap_or(DRAWN);
-            return Ok((remoteness::outcome(remoteness, play), vec![remoteness]));
+    fn remoteness_by(&mut self, sum: &[PartId], method: Method) -> Result<u32> {
+        let (LoopyMemo { nodes, sums, numbered_sums, .. }, budget) = (&mut *self.memo, self.budget);
+        if method == Method::Alone {
+            return nodes.remoteness_of(sum.first().copied().unwrap_or(NOTHING), self.parts.len(), self.play, budget);
         }
-        let outcome = self.value(game, sum, control)?.outcome();
+        let whole = Numbering { game: &Sums(&nodes.lists), interner: numbered_sums, splits: false };
+        let root = whole.number(&[nodes.lists.sum_of(sum.iter().copied())], budget);
+        let explored = root.and_then(|root| sums.explore(&whole, None, budget).map(|_| root[0]));
+        sums.truncate(&whole, if explored.is_ok() { whole.len() } else { sums.closed });
+        sums.remoteness_of(explored?, whole.len(), self.play, budget)
+    }
+
+    fn standing(&mut self, sum: &[PartId], method: Method) -> Result<Standing> {
+        self.budget.control.tick(16 * sum.len() as u64)?;
+        if method != Method::Values {
+            let remoteness = self.remoteness_by(sum, method)?;
+            return Ok((remoteness::outcome(remoteness, self.play), vec![remoteness]));
+        }
+        let outcome = self.value(sum)?.outcome();
         // Highest first, so that any number of lower parts count for less than the one that they replace.
-        let mut ranks: Vec<u32> = sum.iter().map(|&part| self.labels.of_nodes[part as usize].rank).collect();
+        let mut ranks: Vec<u32> = sum.iter().map(|&part| self.memo.labels.of_nodes[part as usize].rank).collect();
         ranks.sort_unstable_by(|one, other| other.cmp(one));
         Ok((outcome, ranks))
     }
 
-    #[cfg(feature = "python")]
-    pub fn mark(&mut self) {
-        self.marked = [self.parts.graph.edges.len(), self.sums.graph.edges.len()];
-    }
-
-    #[cfg(feature = "python")]
-    pub fn roll_back(&mut self, game: &impl ImpartialGame<Position = P>) {
-        let [parts, sums] = self.marked;
-        if self.sums.graph.edges.len() > sums {
-            self.sums = Analysed::default();
+    /// The moves that make progress towards a win, or that keep a draw, if the sum has that outcome.
+    pub fn best_moves(&mut self, sum: &[PartId], outcome: Outcome, found: &mut dyn Moves) -> Result<()> {
+        let (method, wanted) = (self.method(sum), if outcome == Outcome::N { Outcome::P } else { outcome });
+        if self.standing(sum, method)?.0 != outcome {
+            return Ok(());
         }
-        if self.parts.graph.edges.len() > parts {
-            self.parts.graph.truncate(game, parts);
-            self.parts.remoteness.iter_mut().for_each(|known| known.truncate(parts));
-            self.labels.truncate(parts);
+        let explored = self.parts.len();
+        let mut standing_after = |after: Sum<'_>| match after.numbered(GraphKind::Loopy, self.budget)? {
+            nodes if self.parts.len() == explored => self.standing(&nodes, method),
+            _ => Err(Error::Rules("a position must have the same options each time".into())),
+        };
+        // A first pass finds the least measure among the moves to P.
+        let mut least: Option<Vec<u32>> = None;
+        for index in (0..sum.len()).filter(|_| wanted == Outcome::P) {
+            found.gather(index, MoveSource::OptionsInSum, &mut |after| {
+                let (outcome, measure) = standing_after(after)?;
+                if outcome == wanted && least.as_ref().is_none_or(|least| measure < *least) {
+                    least = Some(measure);
+                }
+                Ok(false)
+            })?;
         }
+        for index in 0..sum.len() {
+            if !found.is_complete() {
+                found.gather(index, MoveSource::OptionsInSum, &mut |after| {
+                    let (outcome, measure) = standing_after(after)?;
+                    Ok(outcome == wanted && least.as_ref().is_none_or(|least| measure == *least))
+                })?;
+            }
+        }
+        Ok(())
     }
 }

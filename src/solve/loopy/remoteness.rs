@@ -1,8 +1,10 @@
 //! Outcomes and remoteness, backwards from the ends of play, in time linear in the moves.
 
-use super::graph::{Edges, Node, Reversed, WHAT, filled};
+use super::reversed::{Reversed, filled};
 use crate::game::{Outcome, Play};
-use crate::run::{Control, Result};
+use crate::run::{Result, allocated};
+use crate::solve::Budget;
+use crate::solve::graph::{OptionLists, OptionParts, PartId};
 
 /// In place of a remoteness.
 pub(super) const DRAWN: u32 = u32::MAX;
@@ -13,17 +15,25 @@ pub(super) fn outcome(remoteness: u32, play: Play) -> Outcome {
     if remoteness == DRAWN { Outcome::D } else { Outcome::p_if((remoteness % 2 == 1) == (play == Play::Misere)) }
 }
 
-/// Adds the remoteness of the nodes that `known` lacks. That of a node from which play can split means nothing.
+/// Adds the remoteness of those of so many nodes that `known` lacks. That of a node from which play can split means nothing,
+/// and a node that is not listed is drawn.
 ///
 /// Nodes are decided in order of remoteness. The first option to be decided as P decides a node as N, and the last option
 /// decides it as P if all are N. So the winner hurries and the loser delays, and what is never decided is drawn.
-pub(super) fn extend(known: &mut Vec<u32>, edges: &Edges, play: Play, in_use: usize, control: &Control) -> Result<()> {
-    let (first, count) = (known.len(), edges.len() - known.len());
+pub(super) fn extend(
+    known: &mut Vec<u32>,
+    lists: &OptionLists,
+    nodes: usize,
+    play: Play,
+    budget: &Budget<'_>,
+) -> Result<()> {
+    let (first, count, control) = (known.len(), nodes - known.len(), budget.control);
     if count == 0 {
         return Ok(());
     }
-    control.check_memory((in_use + 28 * count + 4 * edges.count_from(first as Node)) as u128, WHAT)?;
-    let options = |new: usize| edges.options((first + new) as Node).iter().filter_map(|&option| Edges::single(option));
+    let words = |new: usize| lists.words((first + new) as PartId).map(<[u32]>::len);
+    let _work_space = budget.work_space(24 * count + 4 * (0..count).filter_map(words).sum::<usize>())?;
+    let options = |new: usize| lists.options((first + new) as PartId).filter_map(OptionParts::single);
     let reversed =
         Reversed::new(count, |new| options(new).filter_map(|node| (node as usize).checked_sub(first)), control)?;
     // For each new node, its options that are not known to be N, or 0 once it is decided.
@@ -33,14 +43,13 @@ pub(super) fn extend(known: &mut Vec<u32>, edges: &Edges, play: Play, in_use: us
     queue.clear();
     for new in 0..count {
         let too_many = |_| control.exceeded(crate::Limit::Options, "a position has at most 2^32 moves".into());
-        undecided[new] = edges.options((first + new) as Node).len().try_into().map_err(too_many)?;
+        undecided[new] = words(new).unwrap_or(1).try_into().map_err(too_many)?;
         if undecided[new] == 0 {
             found[new] = 0;
             queue.push(new as u32);
         }
         for &remoteness in options(new).filter_map(|node| known.get(node as usize)).filter(|&&older| older != DRAWN) {
-            control.reserve(&mut to_older, 1, in_use, WHAT)?;
-            to_older.push((remoteness, new as u32));
+            budget.push(&mut to_older, (remoteness, new as u32))?;
         }
     }
     to_older.sort_unstable_by(|one, other| other.cmp(one));
@@ -66,7 +75,8 @@ pub(super) fn extend(known: &mut Vec<u32>, edges: &Edges, play: Play, in_use: us
             (None, None) => break,
         }
     }
-    control.reserve(known, count, in_use, WHAT)?;
+    budget.release(allocated(&to_older));
+    budget.reserve(known, count)?;
     known.extend(found);
     Ok(())
 }

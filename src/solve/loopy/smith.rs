@@ -6,11 +6,14 @@
 //! infinite one undone, at a lower rank. So a winner who keeps the ranks low cannot be led round in circles.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::graph::{Edges, Node, Reversed, WHAT, filled};
+use super::reversed::{Reversed, filled};
 use super::value::LoopyValue;
 use crate::nimber::mex;
 use crate::run::{Control, Error, Result, allocated};
+use crate::solve::Budget;
+use crate::solve::graph::{MORE, OptionLists, PartId as Node, Parts, name_of_sum};
 
 #[derive(Clone)]
 pub(super) struct Label {
@@ -34,70 +37,63 @@ impl Labels {
     }
 
     pub fn truncate(&mut self, len: usize) {
+        if self.of_nodes.len() <= len {
+            return;
+        }
         self.of_nodes.truncate(len);
         self.of_nodes.shrink_to_fit();
         let exits = |label: &Label| if let LoopyValue::Infinite(exits) = &label.value { allocated(exits) } else { 0 };
         self.exit_bytes = self.of_nodes.iter().map(exits).sum();
     }
 
-    pub fn of_sum(&self, parts: &[Node]) -> Cow<'_, LoopyValue> {
-        let value = |&part: &Node| &self.of_nodes[part as usize].value;
-        match parts {
-            [part] => Cow::Borrowed(value(part)),
-            _ => Cow::Owned(parts.iter().map(value).fold(LoopyValue::Finite(0), |total, value| &total + value)),
-        }
+    pub fn of_sum(&self, parts: impl Iterator<Item = Node>) -> Cow<'_, LoopyValue> {
+        let values = parts.map(|part| Cow::Borrowed(&self.of_nodes[part as usize].value));
+        values.reduce(|total, value| Cow::Owned(&*total + &value)).unwrap_or(Cow::Owned(LoopyValue::Finite(0)))
     }
 
-    /// Labels the nodes that have no label yet.
-    pub fn extend(
-        &mut self,
-        edges: &Edges,
-        name: impl Fn(Node) -> String,
-        in_use: usize,
-        control: &Control,
-    ) -> Result<()> {
-        let (first, count) = (self.of_nodes.len(), edges.len() - self.of_nodes.len());
-        if count == 0 {
+    /// Labels the nodes of a closed graph that have no label yet.
+    pub fn extend(&mut self, edges: &OptionLists, parts: &dyn Parts, budget: &Budget<'_>) -> Result<()> {
+        let (first, nodes, control) = (self.of_nodes.len(), parts.len(), budget.control);
+        if first == nodes {
             return Ok(());
         }
         // What the walk and the rounds take while they run.
-        let in_use = in_use - self.bytes() + 64 * count + 4 * edges.count_from(first as Node);
-        control.check_memory((in_use + self.bytes()) as u128, WHAT)?;
-        control.reserve(&mut self.of_nodes, count, in_use + self.exit_bytes, WHAT)?;
-        let places = filled(count, OUTSIDE, control)?;
-        self.of_nodes.resize(edges.len(), UNLABELLED);
-        let mut labelling = Labelling { labels: self, edges, control, in_use, first, places, next_rank: first as u32 };
-        each_component(edges, first, control, |members| labelling.label(members, &name))
+        let bytes = (first..nodes).map(|node| 64 + edges.words(node as Node).map_or(0, size_of_val));
+        let _work_space = budget.work_space(bytes.sum())?;
+        budget.reserve(&mut self.of_nodes, nodes - first)?;
+        let places = filled(nodes - first, OUTSIDE, control)?;
+        self.of_nodes.resize(nodes, UNLABELLED);
+        let mut labelling = Labelling { labels: self, edges, budget, first, places, next_rank: first as u32 };
+        each_component(edges, first..nodes, control, |members| labelling.label(members, parts))
             .inspect_err(|_| self.truncate(first))
     }
 }
 
-/// Shows `visit` the strongly connected components of the nodes from `first` on, each after all that it can reach (Tarjan).
+/// Shows `visit` the strongly connected components of some nodes, each after all that it can reach (Tarjan).
 fn each_component(
-    edges: &Edges,
-    first: usize,
+    edges: &OptionLists,
+    nodes: Range<usize>,
     control: &Control,
     mut visit: impl FnMut(&[Node]) -> Result<()>,
 ) -> Result<()> {
     const UNSEEN: u32 = 0;
     const DONE: u32 = u32::MAX;
     // For a node on the stack, one more than the lowest place there that it is known to reach.
-    let mut lowest = filled(edges.len() - first, UNSEEN, control)?;
+    let (first, mut lowest) = (nodes.start, filled(nodes.len(), UNSEEN, control)?);
     let (mut stack, mut path) = (Vec::<Node>::new(), Vec::new());
-    for root in first..edges.len() {
+    for root in nodes {
         let mut entered = (lowest[root - first] == UNSEEN).then_some(root);
         loop {
             if let Some(node) = entered.take() {
                 stack.push(node as Node);
                 lowest[node - first] = stack.len() as u32;
-                // Its place on the stack, and the option and the part of it that are next.
-                path.push((stack.len() - 1, 0u32, 0u32));
+                // Its place on the stack, and how many parts of its options are done.
+                path.push((stack.len() - 1, 0));
             }
-            let Some((place, option, part)) = path.last_mut() else { break };
+            let Some((place, done)) = path.last_mut() else { break };
             control.tick(16)?;
             let (node, place) = (stack[*place] as usize, *place);
-            let Some(parts) = edges.options(node as Node).get(*option as usize).map(|option| edges.parts(option))
-            else {
+            let Some(word) = edges.words(node as Node).and_then(|words| words.get(*done)) else {
                 path.pop();
                 if lowest[node - first] as usize == place + 1 {
                     visit(&stack[place..])?;
@@ -105,13 +101,12 @@ fn each_component(
                 }
                 continue;
             };
-            let next = parts[*part as usize] as usize;
+            let next = (word & !MORE) as usize;
             match next.checked_sub(first).map_or(DONE, |new| lowest[new]) {
                 UNSEEN => entered = Some(next),
                 reached => {
                     lowest[node - first] = lowest[node - first].min(reached);
-                    (*option, *part) =
-                        if *part as usize + 1 < parts.len() { (*option, *part + 1) } else { (*option + 1, 0) };
+                    *done += 1;
                 }
             }
         }
@@ -123,9 +118,8 @@ const OUTSIDE: u32 = u32::MAX;
 
 struct Labelling<'a> {
     labels: &'a mut Labels,
-    edges: &'a Edges,
-    control: &'a Control,
-    in_use: usize,
+    edges: &'a OptionLists,
+    budget: &'a Budget<'a>,
     first: usize,
     /// For each node from `first` on, its place in the component that is being labelled, or [`OUTSIDE`].
     places: Vec<u32>,
@@ -150,14 +144,20 @@ impl Member {
 }
 
 impl Labelling<'_> {
-    fn place(&self, option: u32) -> Option<usize> {
-        let place = self.places[(Edges::single(option)? as usize).checked_sub(self.first)?];
+    fn place(&self, node: Node) -> Option<usize> {
+        let place = self.places[(node as usize).checked_sub(self.first)?];
         (place != OUTSIDE).then_some(place as usize)
     }
 
+    /// The places of a node's options that are members.
+    fn places_within(&self, node: Node) -> impl Iterator<Item = usize> {
+        self.edges.options(node).filter_map(|option| self.place(option.single()?))
+    }
+
     fn values_outside(&self, node: Node) -> impl Iterator<Item = Cow<'_, LoopyValue>> {
-        let outside = self.edges.options(node).iter().filter(|&&option| self.place(option).is_none());
-        outside.map(|option| self.labels.of_sum(self.edges.parts(option)))
+        let outside =
+            self.edges.options(node).filter(|option| option.single().and_then(|node| self.place(node)).is_none());
+        outside.map(|option| self.labels.of_sum(option.parts()))
     }
 
     fn set_finite(&mut self, node: Node, value: u64) {
@@ -166,24 +166,24 @@ impl Labelling<'_> {
         self.next_rank += 1;
     }
 
-    fn label(&mut self, members: &[Node], name: impl Fn(Node) -> String) -> Result<()> {
+    fn label(&mut self, members: &[Node], parts: &dyn Parts) -> Result<()> {
         let (edges, first) = (self.edges, self.first);
         members.iter().zip(0..).for_each(|(&node, place)| self.places[node as usize - first] = place);
         let mut can_split = false;
         for &node in members {
-            for parts in edges.options(node).iter().map(|option| edges.parts(option)) {
-                if parts.len() > 1 && parts.iter().any(|&part| self.place(part).is_some()) {
+            for option in edges.options(node) {
+                if option.single().is_none() && option.parts().any(|part| self.place(part).is_some()) {
                     return Err(Error::Rules(format!(
                         "a move from {} splits it into parts, and play in one of them can return to it. \
                          The parts would have no end, so a split may not lie on a cycle",
-                        name(node)
+                        name_of_sum(parts, &[node])
                     )));
                 }
-                can_split |= parts.len() > 1 || self.labels.of_nodes[parts[0] as usize].can_split;
+                can_split |= option.single().is_none_or(|part| self.labels.of_nodes[part as usize].can_split);
             }
         }
         match *members {
-            [node] if !edges.options(node).contains(&node) => self.label_alone(node),
+            [node] if self.places_within(node).next().is_none() => self.label_alone(node),
             _ => self.label_in_rounds(members)?,
         }
         members.iter().for_each(|&node| self.places[node as usize - first] = OUTSIDE);
@@ -192,8 +192,8 @@ impl Labelling<'_> {
             if self.labels.of_nodes[node as usize].value.finite().is_none() {
                 let mut exits = self.exits(node);
                 exits.shrink_to_fit();
+                self.budget.take(allocated(&exits))?;
                 self.labels.exit_bytes += allocated(&exits);
-                self.control.check_memory((self.in_use + self.labels.bytes()) as u128, WHAT)?;
                 self.labels.of_nodes[node as usize].value = LoopyValue::Infinite(exits);
             }
         }
@@ -216,18 +216,14 @@ impl Labelling<'_> {
 
     /// Gives out one value in each round, as outcomes are found: backwards from the members that need no other.
     fn label_in_rounds(&mut self, nodes: &[Node]) -> Result<()> {
-        let (edges, control) = (self.edges, self.control);
-        let reversed = Reversed::new(
-            nodes.len(),
-            |place| edges.options(nodes[place]).iter().filter_map(|&option| self.place(option)),
-            control,
-        )?;
+        let (edges, control) = (self.edges, self.budget.control);
+        let reversed = Reversed::new(nodes.len(), |place| self.places_within(nodes[place]), control)?;
         let start = Member { is_labelled: false, may_be_finite: true, has_exit: false, obstacles: 0 };
         let (mut members, mut open) = (filled(nodes.len(), start, control)?, (0..nodes.len()).collect::<Vec<_>>());
         let mut value = 0;
         while open.iter().any(|&place| members[place].may_be_finite) {
             for &place in &open {
-                control.tick(32 * (1 + edges.options(nodes[place]).len() as u64))?;
+                control.tick(32 * (1 + edges.words(nodes[place]).map_or(0, <[u32]>::len) as u64))?;
                 members[place].has_exit = self.values_outside(nodes[place]).any(|its| its.finite() == Some(value));
                 members[place].obstacles =
                     self.values_outside(nodes[place]).filter(|its| its.lacks_exit(value)).count() as u32;

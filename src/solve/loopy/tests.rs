@@ -133,11 +133,33 @@ fn a_long_ring_needs_no_recursion_and_meets_the_limits() {
         Table((0..200_000).map(|at| if at == 0 { vec![vec![], vec![199_999]] } else { vec![vec![at - 1]] }).collect());
     let mut solver = Solver::new(ring);
     solver.limits().positions = 1000;
-    assert!(matches!(solver.loopy().outcome(&[5]), Err(Error::Limit { limit: Limit::Positions, .. })));
+    assert!(matches!(solver.loopy().outcome(&[199_999]), Err(Error::Limit { limit: Limit::Positions, .. })));
     *solver.limits() = crate::Limits { memory: 1 << 20, ..Default::default() };
-    assert!(matches!(solver.loopy().outcome(&[5]), Err(Error::Limit { limit: Limit::Memory, .. })));
+    assert!(matches!(solver.loopy().outcome(&[199_999]), Err(Error::Limit { limit: Limit::Memory, .. })));
     assert_eq!(solver.cache_info().positions, 0);
     *solver.limits() = crate::Limits::default();
     assert_eq!(solver.loopy().remoteness(&[199_999]).unwrap(), Some(200_000));
     assert_eq!(solver.loopy().grundy(&[199_998]).unwrap(), LoopyValue::Finite(1));
+}
+
+#[test]
+fn an_outcome_stops_once_it_is_settled_though_play_never_ends() {
+    /// Epstein's game: add or take the largest square that the number has.
+    struct PutOrTake;
+    impl ImpartialGame for PutOrTake {
+        type Position = u64;
+        type Move = ();
+
+        fn options(&self, &heap: &u64, out: &mut Options<'_, u64, ()>) -> Result<()> {
+            let square = heap.isqrt().pow(2);
+            [heap + square, heap - square].into_iter().filter(|_| heap > 0).try_for_each(|left| out.push((), left))
+        }
+    }
+    let mut solver = Solver::new(PutOrTake);
+    solver.limits().positions = 5000;
+    // OEIS A005240 and A005241.
+    for (heap, outcome) in [(4, Outcome::N), (5, Outcome::P), (11, Outcome::N), (20, Outcome::P)] {
+        assert_eq!(solver.loopy().outcome(&[heap]).unwrap(), outcome, "{heap}");
+    }
+    assert_eq!(solver.loopy().remoteness(&[4]).unwrap(), Some(1));
 }

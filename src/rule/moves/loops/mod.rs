@@ -110,6 +110,8 @@ enum Output<N> {
 pub(crate) struct Loops<N> {
     /// The index of the option that it is a case of.
     pub clause: usize,
+    /// Whether it applies only where an earlier case gives a move.
+    pub needs_move: bool,
     pub anchor: Option<Anchor>,
     slots: usize,
     literal_bits: u64,
@@ -213,6 +215,7 @@ impl<N: Number> Loops<N> {
             start_steps: N::SLOWNESS * (start_steps + try_steps),
             try_steps: N::SLOWNESS * try_steps,
             clause,
+            needs_move: case.needs_move,
             anchor,
             slots: case.slots.len(),
             literal_bits: case.filters.iter().map(Expr::literal_bits).max().unwrap_or(0),

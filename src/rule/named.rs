@@ -1,0 +1,134 @@
+//! The games of the catalogue that are nothing but a rule.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+
+use super::language::model::Model;
+use super::language::parse::{self, MAX_LENGTH, MAX_NAMES};
+use super::language::rewrite::Take;
+use super::{Rule, euclid};
+use crate::run::{Error, Result};
+
+/// a to z, and then a1 to z1, and so on.
+pub(crate) fn heap_names(count: usize) -> Result<Vec<String>> {
+    if !(1..=MAX_NAMES).contains(&count) {
+        return Err(Error::Rules(format!("this game is played on 1 to {MAX_NAMES} heaps, and not {count}")));
+    }
+    let round = |heap: usize| if heap < 26 { String::new() } else { (heap / 26).to_string() };
+    Ok((0..count).map(|heap| format!("{}{}", char::from(b'a' + (heap % 26) as u8), round(heap))).collect())
+}
+
+/// The model with an option for each item. `taken` gives what it takes from a heap.
+///
+/// It stops reading the items only once they make too long a rule, which is then refused.
+fn subtracting<T>(
+    heaps: usize,
+    options: impl IntoIterator<Item = T>,
+    taken: impl Fn(&T, usize) -> Take,
+) -> Result<Model> {
+    let names = heap_names(heaps)?;
+    let options = options.into_iter().take(MAX_LENGTH / heaps);
+    Ok(Model::subtracting(names, options.map(|item| (0..heaps).map(|heap| taken(&item, heap)).collect())))
+}
+
+fn take_if(is_taken: bool, take: Take) -> Take {
+    if is_taken { take } else { Take::Nothing }
+}
+
+/// The sets of `k` among `n` heaps.
+fn choices(n: usize, k: usize) -> Result<impl Iterator<Item = Vec<usize>>> {
+    check_share(n, k)?;
+    Ok(std::iter::successors(Some(Vec::from_iter(0..k)), move |last| {
+        let moved = (0..k).rfind(|&place| last[place] < n - k + place)?;
+        Some(last[..moved].iter().copied().chain(last[moved] + 1..).take(k).collect())
+    }))
+}
+
+fn check_share(n: usize, k: usize) -> Result<()> {
+    heap_names(n)?;
+    (1..=n)
+        .contains(&k)
+        .then_some(())
+        .ok_or_else(|| Error::Rules(format!("k is {k}, but must be from 1 to n, which is {n}")))
+}
+
+/// Rules that have a name.
+///
+/// # Errors
+///
+/// [`Error::Rules`] for a parameter outside its range, for more than 64 heaps, or if the rule would be too long.
+#[expect(clippy::missing_errors_doc, reason = "they are the same for every game")]
+impl Rule {
+    /// Fraenkel's game: take from one of two heaps, or from both amounts that differ by less than `a`.
+    pub fn wythoff(a: impl Into<BigUint>) -> Result<Self> {
+        match a.into() {
+            a if a == BigUint::ZERO => Err(Error::Rules("a is 0, but must be at least 1".into())),
+            a => {
+                let family =
+                    parse::rule("a, b, gap -> a - k, b, gap; a, b - k, gap; a - k, b - l, gap if abs(k - l) < gap")?;
+                Self::of(family.fixing(2, &a))
+            }
+        }
+    }
+
+    /// Subtract one of some vectors of one length, none of them zero. A negative entry adds to its heap.
+    pub fn vector_subtraction(steps: impl IntoIterator<Item = Vec<i64>>) -> Result<Self> {
+        let steps: BTreeSet<_> = steps.into_iter().collect();
+        let heaps = steps.first().map_or(0, Vec::len);
+        if steps.is_empty() || steps.iter().any(|step| step.len() != heaps || step.iter().all(|&entry| entry == 0)) {
+            return Err(Error::Rules("the steps must be one or more vectors of one length, none of them zero".into()));
+        }
+        Self::of(subtracting(heaps, steps, |step, heap| take_if(step[heap] != 0, Take::Exactly(step[heap])))?)
+    }
+
+    /// Reduce any heaps of one edge, by at least one counter in all. The heaps are numbered from 0 to the last in an edge.
+    pub fn hypergraph_nim(edges: impl IntoIterator<Item = Vec<usize>>) -> Result<Self> {
+        let edges: BTreeSet<BTreeSet<usize>> = edges.into_iter().map(BTreeSet::from_iter).collect();
+        let heaps = edges.iter().flatten().max().map_or(0, |last| last.saturating_add(1));
+        Self::of(subtracting(heaps, edges, |edge, heap| {
+            take_if(edge.contains(&heap), Take::Any(format!("take{heap}")))
+        })?)
+    }
+
+    /// The same, for `k` neighbours among `n` heaps in a ring.
+    pub fn circular_nim(n: usize, k: usize) -> Result<Self> {
+        check_share(n, k)?;
+        Self::hypergraph_nim((0..n).map(|first| (first..first + k).map(|heap| heap % n).collect()))
+    }
+
+    /// Reduce exactly `k` of `n` heaps.
+    pub fn exact_nim(n: usize, k: usize) -> Result<Self> {
+        let taken = |heaps: &Vec<usize>, heap| take_if(heaps.contains(&heap), Take::Some(format!("more{heap}")));
+        Self::of(subtracting(n, choices(n, k)?, taken)?)
+    }
+
+    /// Take one counter from each of exactly `k` of `n` heaps.
+    pub fn slow_nim(n: usize, k: usize) -> Result<Self> {
+        Self::of(subtracting(n, choices(n, k)?, |heaps, heap| take_if(heaps.contains(&heap), Take::Exactly(1)))?)
+    }
+
+    /// From a heap `n`, take k, from 1 to `m`. Then `m` becomes 2k.
+    pub fn fibonacci_nim() -> Result<Self> {
+        Self::new("n, m -> n - k, 2 * k if 1 <= k <= m")
+    }
+
+    /// Take a multiple of one positive number from the other.
+    pub fn euclid() -> Result<Self> {
+        Self::new(euclid::TEXT)
+    }
+
+    /// Moore's Nim on a fixed number of heaps, which is Nim if `m` is 1.
+    #[cfg(feature = "python")]
+    pub(crate) fn moore(heaps: usize, m: usize) -> Result<Self> {
+        Self::hypergraph_nim(choices(heaps, m.min(heaps))?.take(MAX_LENGTH / heaps))
+    }
+
+    /// Take an amount `take` that meets a condition from one of a fixed number of heaps.
+    #[cfg(feature = "python")]
+    pub(crate) fn taking(heaps: usize, condition: &str) -> Result<Self> {
+        let nim = subtracting(heaps, 0..heaps, |&moved, heap| take_if(heap == moved, Take::Any("take".into())))?;
+        let names = [&nim.names[..], &nim.options[0].choices].concat();
+        Self::of(nim.only_if(&parse::condition(condition, &names)?))
+    }
+}

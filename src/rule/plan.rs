@@ -1,0 +1,208 @@
+//! Chooses the method for a question about one position of a rule. What none of them answers, the solver searches for.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::hunts::push_moves;
+use super::program::in_words;
+use super::tables::{cost_of_outcomes, most_cells};
+use super::{Position, Rule, Theorem, euclid, subtraction};
+use crate::automata::Automaton;
+use crate::game::{FoundRule, ImpartialGame, MisereRule, Options, Outcome, Play, Tabulation};
+use crate::nimber::Nimber;
+use crate::run::Declined::{self, Because, Spent};
+use crate::run::{Attempt, Control, Error, Plan, Result, brief};
+
+/// A position with no more moves than this in all of its play is searched, however large its numbers.
+const SMALL_GAME: usize = 20_000;
+/// The steps that it may take to see that, as a choice can have many candidates and few moves.
+const SMALL_GAME_STEPS: u64 = 1 << 26;
+/// Before a table is made, a hunt gets this fraction of its cost, so that one that fails is hardly noticed.
+const SHORT_HUNT: u64 = 16;
+/// Few hunts succeed in fewer steps.
+const LEAST_HUNT: u64 = 1 << 22;
+/// What the values of a subtraction game may take where only an outcome is asked for, which has other methods.
+const SHORT_PERIOD: u64 = 1 << 22;
+
+const ONLY_OUTCOMES: Declined = Because("a theorem gives only outcomes");
+const BEYOND_WORDS: Declined = Because("its numbers do not fit machine words");
+
+impl Rule {
+    /// The answer for one position, where an outcome is 0 for P and 1 for N.
+    pub(super) fn answer(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<Nimber>> {
+        let (numbers, has_pass) = self.checked(position)?;
+        let program = if has_pass { &*self.program } else { self.program.written() };
+        let (cell, play) = (in_words(numbers), if let Tabulation::Outcome(play) = what { Some(play) } else { None });
+        let from_cell = |number: u32| Nimber::from(u64::from(number));
+        let by_theorem = |theorem: Result<Theorem, Declined>| match theorem {
+            Ok(theorem) => Ok(Ok(from_cell((!theorem.contains_within(position, control)?).into()))),
+            Err(why) => Ok(Err(why)),
+        };
+        let question = || format!("{} at {}", what.name(), brief(self.name(position)));
+        let plan = Plan::new(control, &question)
+            .attempt("a stored table", || {
+                let stored = cell.as_ref().and_then(|cell| self.tables.lock().stored(program, what, cell));
+                Ok(stored.map(from_cell).ok_or(Because("none has this position")))
+            })?
+            .attempt("a stored theorem", || {
+                let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
+                by_theorem(self.hunts.lock().stored(play).ok_or(Because("there is none")))
+            })?
+            .attempt("the formula for Euclid's game", || self.by_euclid(position, what, control))?;
+        // A call that has gone on to search must not make a table, or hunt, for each of the positions that it meets.
+        if *self.searching_call.lock() == Some(control.ledger.call()) {
+            return Ok(plan.answer());
+        }
+        let answer = plan
+            .attempt("the sequence of a subtraction game", || {
+                self.by_subtraction(position, what, if play.is_some() { SHORT_PERIOD } else { u64::MAX }, control)
+            })?
+            .attempt("a short hunt for a theorem", || {
+                let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
+                let Some(cell) = &cell else { return Ok(Err(BEYOND_WORDS)) };
+                by_theorem(self.short_hunt(position, cost_of_outcomes(program, cell), play, control)?)
+            })?
+            .attempt("a table", || {
+                let Some(cell) = &cell else { return Ok(Err(BEYOND_WORDS)) };
+                Ok(self.tables.lock().extend(program, what, cell, control)?.map(from_cell))
+            })?
+            .attempt("a hunt for a theorem", || {
+                let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
+                by_theorem(self.hunt_unless_small(position, play, u64::MAX, control)?)
+            })?
+            .attempt("a longer sequence", || self.by_subtraction(position, what, u64::MAX, control))?
+            .answer();
+        if answer.is_none() {
+            *self.searching_call.lock() = Some(control.ledger.call());
+        }
+        Ok(answer)
+    }
+
+    fn by_euclid(&self, position: &Position, what: Tabulation, control: &Control) -> Attempt<Nimber> {
+        let (Tabulation::Value(play) | Tabulation::Outcome(play), true) = (what, self.is_euclid) else {
+            return Ok(Err(Because("it gives the values of that game alone")));
+        };
+        Ok(Ok(what.of_value(euclid::value(&position[0], &position[1], play, control)?.into())))
+    }
+
+    fn by_subtraction(&self, position: &Position, what: Tabulation, steps: u64, control: &Control) -> Attempt<Nimber> {
+        let (Tabulation::Value(play) | Tabulation::Outcome(play)) = what else {
+            return Ok(Err(Because("it gives only values and outcomes")));
+        };
+        let mut recognized = self.subtraction.lock();
+        if recognized.is_none() {
+            *recognized = Some(subtraction::of(&self.program, control)?);
+        }
+        let Some(Some(game)) = &*recognized else {
+            return Ok(Err(Because("the rule does not take finitely many amounts from one heap")));
+        };
+        // A period needs more values than the largest amount.
+        let needed = position[0].to_usize().unwrap_or(usize::MAX).min(game.rules.largest().unwrap_or(0) as usize);
+        if needed > most_cells(control) {
+            return Ok(Err(Declined::Cells(needed, most_cells(control))));
+        }
+        match control.within_work(steps, || game.known_grundy(&position[0], control)) {
+            // In misère play the values 0 and 1 change places (Ferguson).
+            Ok(Some(value)) => Ok(Ok(what.of_value(if play == Play::Misere { value.swap_small() } else { value }))),
+            Ok(None) | Err(Error::Limit { .. }) => Ok(Err(Spent(steps.min(control.limits.work)))),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn short_hunt(&self, position: &Position, table_cost: u64, play: Play, control: &Control) -> Attempt<Theorem> {
+        // A power of 2, so that a loop over growing positions does not hunt for each.
+        let steps = 1 << (table_cost / SHORT_HUNT).max(1).ilog2();
+        match steps {
+            ..LEAST_HUNT => Ok(Err(Because("a table is cheap"))),
+            _ if steps >= control.limits.work / SHORT_HUNT => Ok(Err(Because("no table is near enough to wait for"))),
+            _ => self.hunt_unless_small(position, play, steps, control),
+        }
+    }
+
+    fn hunt_unless_small(&self, position: &Position, play: Play, steps: u64, control: &Control) -> Attempt<Theorem> {
+        if let Some(why) = self.hunts.lock().failure(play, steps, control) {
+            return Ok(Err(why));
+        }
+        match control.within_work(SMALL_GAME_STEPS.min(steps), || self.is_small_game(position, control)) {
+            Ok(true) => Ok(Err(Because("play from this position is short"))),
+            Ok(false) | Err(Error::Limit { .. }) => self.hunts.lock().hunt(&self.program, play, steps, control),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn is_small_game(&self, position: &Position, control: &Control) -> Result<bool> {
+        // Long numbers make for fewer moves, so that this takes little memory.
+        let mut moves_left = SMALL_GAME / (1 + self.owned_bytes(position) / 1024);
+        let (mut seen, mut waiting) = (HashSet::default(), vec![position.clone()]);
+        while let Some(next) = waiting.pop() {
+            let flow = Options::visit(
+                control,
+                |out| self.options(&next, out),
+                |(), results| {
+                    waiting.extend(results.drain(..).filter(|result| seen.insert(result.clone())));
+                    moves_left = moves_left.saturating_sub(1);
+                    Ok(if moves_left == 0 { Break(()) } else { Continue(()) })
+                },
+            );
+            match flow {
+                Ok(Continue(())) => {}
+                Ok(Break(())) | Err(Error::Limit { .. }) => return Ok(false),
+                // The search says what is wrong with the rule, if it gets that far.
+                Err(Error::Rules(_)) => return Ok(true),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The automata of the winning moves, if there is a theorem and the position is beyond any table.
+    ///
+    /// Nearer positions list their options, so that the order of their moves does not depend on what was asked before.
+    pub(super) fn far_moves(
+        &self,
+        position: &[BigUint],
+        play: Play,
+        control: &Control,
+    ) -> Result<Option<Arc<[Automaton]>>> {
+        let cells =
+            position.iter().try_fold(1usize, |cells, number| cells.checked_mul(number.to_usize()?.checked_add(1)?));
+        match cells.is_some_and(|cells| cells <= most_cells(control)) {
+            true => Ok(None),
+            false => self.hunts.lock().winning_moves(play, control),
+        }
+    }
+
+    pub(super) fn far_misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
+        let [position] = sum else { return Ok(None) };
+        let theorem = self.hunts.lock().stored(Play::Misere);
+        let Some((theorem, moves)) = theorem.zip(self.far_moves(position, Play::Misere, control)?) else {
+            return Ok(None);
+        };
+        let outcome = Outcome::p_if(theorem.contains_within(position, control)?);
+        Ok(Some(Box::new(ByTheorem { theorem, moves, outcome })))
+    }
+}
+
+struct ByTheorem {
+    theorem: Theorem,
+    moves: Arc<[Automaton]>,
+    outcome: Outcome,
+}
+
+impl MisereRule<Position, ()> for ByTheorem {
+    fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    fn winning_moves(&self, _: usize, position: &Position, out: &mut Options<'_, Position, ()>) -> Result<()> {
+        push_moves(&self.moves, position, out)
+    }
+
+    fn reason(&self) -> String {
+        self.theorem.sentences().join(" ")
+    }
+}

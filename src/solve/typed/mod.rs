@@ -1,0 +1,88 @@
+//! All of the solver that is compiled for each game: what touches positions themselves. The rest sees it through the
+//! traits in [`view`](super::view) and [`graph`](super::graph).
+
+mod gather;
+pub(super) mod generator;
+mod interner;
+mod list;
+mod pruned;
+mod values;
+
+use std::cell::RefCell;
+
+use super::graph::Parts;
+use super::packed::Packer;
+use super::view::{Game, GraphKind};
+use crate::game::{CacheInfo, ImpartialGame, Private};
+use crate::run::Footprint;
+pub use gather::Move;
+pub(super) use gather::{Gathered, MoveIn};
+pub(super) use interner::{Interner, Numbering};
+pub(super) use list::List;
+use pruned::PrunedMemo;
+
+/// The stores whose keys are positions.
+pub(super) struct KeyedStores<P> {
+    plain: RefCell<Interner<P>>,
+    loopy: RefCell<Interner<P>>,
+    pruned: RefCell<PrunedMemo<P>>,
+}
+
+impl<P> Default for KeyedStores<P> {
+    fn default() -> Self {
+        Self { plain: RefCell::default(), loopy: RefCell::default(), pruned: RefCell::default() }
+    }
+}
+
+pub(super) struct Typed<'a, G: ImpartialGame> {
+    game: &'a G,
+    /// How positions are packed, if the game is a user's.
+    packer: Option<Packer<G>>,
+    plain: Numbering<'a, G>,
+    loopy: Numbering<'a, G>,
+    pruned: &'a RefCell<PrunedMemo<G::Position>>,
+}
+
+impl<'a, G: ImpartialGame> Typed<'a, G> {
+    #[inline]
+    pub fn new(game: &'a G, packer: Option<Packer<G>>, stores: &'a KeyedStores<G::Position>) -> Self {
+        let numbering = |interner, splits| Numbering { game, interner, splits };
+        Self {
+            game,
+            packer,
+            plain: numbering(&stores.plain, true),
+            loopy: numbering(&stores.loopy, false),
+            pruned: &stores.pruned,
+        }
+    }
+
+    fn numbering(&self, graph: GraphKind) -> &Numbering<'a, G> {
+        if graph == GraphKind::Plain { &self.plain } else { &self.loopy }
+    }
+}
+
+impl<G: ImpartialGame> Game for Typed<'_, G> {
+    fn parts(&self, graph: GraphKind) -> &dyn Parts {
+        self.numbering(graph)
+    }
+
+    fn pruned_info(&self) -> CacheInfo {
+        self.pruned.borrow().cache_info()
+    }
+
+    fn clear_pruned(&self) {
+        self.pruned.take();
+    }
+
+    fn own_info(&self) -> CacheInfo {
+        self.game.cache_info()
+    }
+
+    fn clear_own(&self) {
+        self.game.clear_cache();
+    }
+
+    fn is_built_in(&self) -> bool {
+        self.game.internals(Private).rules_key().is_some()
+    }
+}
