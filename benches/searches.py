@@ -1,7 +1,4 @@
-"""Times the searches of boards and graphs beside a baseline, and two threads beside one.
-
-Its argument is the Python of an environment that has the baseline, which is commit f504d34.
-"""
+"""Times the searches of boards and graphs, and two threads beside one."""
 
 import sys
 
@@ -29,25 +26,23 @@ def within(rows, cols):
 """
 
 # The name, the game, the query and the position.
-BESIDE_BASELINE = [
+SEARCHES = [
     ("queens 10 x 10", "NodeKayles", "grundy", "queens(10)"),
+    ("queens 13 x 13", "NodeKayles", "grundy", "queens(13)"),
+    ("queens 14 x 14", "NodeKayles", "grundy", "queens(14)"),
     ("grid 7 x 8", "NodeKayles", "grundy", "grid(7, 8)"),
     ("GP(26, 2)", "NodeKayles", "grundy", "petersen(26)"),
     ("GP(25, 2), which has no mirror", "NodeKayles", "grundy", "petersen(25)"),
     ("Chomp 3 x 300, winning moves", "Chomp", "winning_moves", "(300,) * 3"),
-    ("misère Cram 5 x 6", "Cram", "misere_grundy", "game.start(5, 6)"),
-]
-ALONE = [
-    ("queens 13 x 13", "NodeKayles", "grundy", "queens(13)"),
-    ("queens 14 x 14", "NodeKayles", "grundy", "queens(14)"),
     ("Chomp 3 x 3000, winning moves", "Chomp", "winning_moves", "(3000,) * 3"),
     ("Chomp 4 x 300, winning moves", "Chomp", "winning_moves", "(300,) * 4"),
+    ("misère Cram 5 x 6", "Cram", "misere_grundy", "game.start(5, 6)"),
     ("misère Cram 5 x 8", "Cram", "misere_grundy", "game.start(5, 8)"),
 ]
 LONG = [("misère Cram 5 x 9", "Cram", "misere_grundy", "game.start(5, 9)")]
 
 
-def ask(game: str, query: str, position: str, options: str = "", python: str = sys.executable) -> timing.Run:
+def ask(game: str, query: str, position: str, options: str = "") -> timing.Run:
     """Times the query alone, in a new interpreter."""
     source = f"""{SETUP}
 game = ng.{game}()
@@ -56,7 +51,7 @@ position, started = {position}, time.perf_counter()
 answer = game.{query}(position, {options})
 print(time.perf_counter() - started, answer)
 """
-    done = timing.run([python, "-c", source])
+    done = timing.run([sys.executable, "-c", source])
     assert done is not None
     seconds, answer = done.output.split(maxsplit=1)
     return timing.Run(float(seconds), done.peak_bytes, answer)
@@ -69,11 +64,9 @@ def compare(name: str, slow: timing.Run, fast: timing.Run) -> None:
 
 
 if __name__ == "__main__":
-    timing.header("work", "baseline", "now", "ratio")
-    for name, game, query, position in BESIDE_BASELINE:
-        compare(name, ask(game, query, position, python=sys.argv[1]), ask(game, query, position, "threads=1"))
-    for name, game, query, position in ALONE:
-        timing.row(name, "", timing.cost(ask(game, query, position, "threads=1")), "")
+    timing.header("work", "time and memory")
+    for name, game, query, position in SEARCHES:
+        timing.row(name, timing.cost(ask(game, query, position, "threads=1")))
     timing.header("Chomp", "the table of values", "p_positions of every board within it", "ratio")
     for rows, cols in [(3, 100), (6, 20), (10, 10)]:
         table, listed = (

@@ -74,7 +74,7 @@ def start(path, **environment):
 
 
 def heaps_in(path):
-    """Read as docs/research.md says."""
+    """Read as docs/formats.md says."""
     data = path.read_bytes()
     assert zlib.crc32(data[:-4]).to_bytes(4, "little") == data[-4:]
     after_name = 36 + int.from_bytes(data[28:36], "little")
