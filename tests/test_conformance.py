@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import nimgames as ng
 import plain
 from conformance import check_position
-from nimgames._catalogue import CATALOGUE
+from nimgames._catalogue.base import CATALOGUE
 from nimgames._cli import cli
 from nimgames._play.rules import LOST, WON
 from nimgames._spelling.games import parse_game, starting_position

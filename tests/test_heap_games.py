@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import nimgames as ng
-from nimgames._fingerprint import fingerprint
+from nimgames._catalogue.fingerprint import fingerprint
 
 
 def kayles(n):

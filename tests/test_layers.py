@@ -25,12 +25,17 @@ def python_imports():
     modules = {parts[:-1] if parts[-1] == "__init__" else parts: path for parts, path in files.items()}
     graph = {}
     for module, path in modules.items():
-        named = []
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        named, tree = [], ast.parse(path.read_bytes())
+        guards = [node for node in tree.body if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"]
+        for_types = [node for guard in guards for node in guard.body]
+        for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 named += [alias.name.split(".") for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 assert not node.level, path
+                # The modules that do the work of Game's methods may name it in their annotations.
+                if node in for_types and module[:1] == ("_game",) and node.module == "nimgames._game.game":
+                    continue
                 named += [[*node.module.split("."), alias.name] for alias in node.names]
         own = [tuple(parts[1:]) for parts in named if parts[0] == "nimgames" and parts[1:2] != ["_core"]]
         graph[module] = {longest_start(parts, modules) for parts in own} - {module}
@@ -101,7 +106,7 @@ def test_imports_go_down_the_layers(heading, imports):
 
 def test_no_python_modules_import_each_other():
     graph = python_imports()
-    assert ("_game",) in graph["_catalogue",]
+    assert ("_game", "game") in graph["_catalogue", "base"]
     graphlib.TopologicalSorter(graph).prepare()
 
 

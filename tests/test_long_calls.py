@@ -56,7 +56,7 @@ def test_a_callable_can_stop_the_call_but_not_enter_it():
 
 @pytest.mark.parametrize(("progress", "shown"), [(True, True), (None, False), (False, False)])
 def test_a_bar_needs_a_terminal_or_a_request(alarm, capsys, monkeypatch, progress, shown):
-    monkeypatch.setattr("nimgames._progress._DELAY_SECONDS", 0)
+    monkeypatch.setattr("nimgames._run.progress._DELAY_SECONDS", 0)
     ng.Octal("0.6").sequence(50_000, progress=progress)
     assert ("heaps" in capsys.readouterr().err) == shown
 

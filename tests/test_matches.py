@@ -157,7 +157,7 @@ def test_chomp_marks_the_whole_bite_and_explains_the_poison():
 def clock(monkeypatch):
     """It moves only when a test moves it."""
     clock = types.SimpleNamespace(now=0.0)
-    monkeypatch.setattr("nimgames._deadline.time", types.SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr("nimgames._run.deadline.time", types.SimpleNamespace(monotonic=lambda: clock.now))
     return clock
 
 

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import nimgames as ng
-from nimgames._catalogue import CATALOGUE
+from nimgames._catalogue.base import CATALOGUE
 from nimgames._reading.graphs.graph import GraphOptions
 from nimgames._spelling.games import name_of, parse_game, parse_position
 from nimgames._spelling.parameters import usage

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
-from nimgames._errors import LimitError
-from nimgames._progress import Progress
-from nimgames._results import Outcome
+from nimgames._run.errors import LimitError
+from nimgames._run.progress import Progress
+from nimgames._values.answers import Outcome
 
 __all__ = [
     "VERSION",

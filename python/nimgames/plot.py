@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 import numpy as np
 
 from nimgames import _core
+from nimgames._catalogue.codes import TakeAndBreak
+from nimgames._catalogue.coins import CoinTurning
+from nimgames._catalogue.heap import HeapGame
 from nimgames._display.svg import MARK, PIECE
-from nimgames._errors import CycleError, PositionError
-from nimgames._extras import require
-from nimgames._game import Game
-from nimgames._games.codes import TakeAndBreak
-from nimgames._games.coins import CoinTurning
-from nimgames._heap import HeapGame
-from nimgames._integers import integer, show
-from nimgames._results import Outcome
-from nimgames._shapes import Shape
+from nimgames._game.game import Game
+from nimgames._positions.shapes import Shape
+from nimgames._run.errors import CycleError, PositionError
+from nimgames._run.extras import require
+from nimgames._run.integers import integer, show
+from nimgames._values.answers import Outcome
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 __all__ = ["graph", "histogram", "p_positions", "sequence", "table"]
+__dir__ = __all__.copy
 
 _MOST_DOTS, _COLUMNS, _ROWS = 20_000, 800, 400
 _MOST_POSITIONS = 150

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from nimgames._files import replacing
+from nimgames._run.files import replacing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

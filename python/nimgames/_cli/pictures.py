@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nimgames._cli.output import destination
-from nimgames._extras import require
+from nimgames._run.extras import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

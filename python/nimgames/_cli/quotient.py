@@ -46,8 +46,6 @@ def _print_text(name: str, found: ng.Quotient) -> None:
     section("P-portion", ", ".join(found.names[element] for element in found.p_portion) or "none")
     repeats, shown = "", found.heap_elements
     if found.preperiod is not None and found.period is not None:
-        repeats, shown = (
-            f", with period {found.period} from heap {found.preperiod}",
-            shown[: found.preperiod + found.period],
-        )
+        repeats = f", with period {found.period} from heap {found.preperiod}"
+        shown = shown[: found.preperiod + found.period]
     section(f"Heaps{repeats}", ", ".join(f"{heap}: {found.names[element]}" for heap, element in enumerate(shown)))

@@ -16,7 +16,7 @@ from nimgames._cli.game_lists import read_games
 from nimgames._cli.output import destination
 from nimgames._cli.patterns import expand
 from nimgames._cli.value_files import Choices, read_values
-from nimgames._extras import require
+from nimgames._run.extras import require
 from nimgames._spelling.codes import is_code
 from nimgames._spelling.games import heap_game, is_rule, name_of, parse_game, parse_heap_game
 

@@ -1,12 +1,13 @@
 """All that `solve` says about one position."""
 
+import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import nimgames as ng
-from nimgames._searched import SearchedGame
+from nimgames._catalogue.searched import SearchedGame
 from nimgames._spelling.games import name_of
 
 _Result = TypeVar("_Result")
@@ -77,14 +78,12 @@ class Solution:
             return None
         if not self.misere:
             return self._within_limits("value", game.grundy)
-        limits = game.limits
+        most = game.limits.positions
         # A quotient gives the outcome at once, but no misère value, so that gets a try in proportion to the search.
         if isinstance(game, ng.HeapGame | ng.GameSum) and not self.is_positions_limit_given:
-            self._lower_positions(max(_SHORT_TRY, _VALUE_PER_OUTCOME * game.cache_info().positions))
-        try:
+            most = max(_SHORT_TRY, _VALUE_PER_OUTCOME * game.cache_info().positions)
+        with self._positions_at_most(most):
             return self._within_limits("value", game.misere_grundy)
-        finally:
-            game.limits = limits
 
     @functools.cached_property
     def explanation(self) -> str | None:
@@ -97,18 +96,18 @@ class Solution:
         return self._explained(0) or (None if self.value is None else self._explained(_POSITIONS_TO_RECALL))
 
     def _explained(self, positions: int) -> str | None:
-        limits = self.game.limits
-        self._lower_positions(positions)
-        try:
+        with self._positions_at_most(positions), contextlib.suppress(ng.LimitError):
             return self.game.explain(self.position, misere=self.misere)
-        except ng.LimitError:
-            return None
-        finally:
-            self.game.limits = limits
+        return None
 
-    def _lower_positions(self, positions: int) -> None:
+    @contextlib.contextmanager
+    def _positions_at_most(self, positions: int) -> Iterator[None]:
         limits = self.game.limits
         self.game.limits = dataclasses.replace(limits, positions=min(positions, limits.positions))
+        try:
+            yield
+        finally:
+            self.game.limits = limits
 
     def fields(self) -> dict[str, Any]:
         """For JSON."""

@@ -10,18 +10,18 @@ from typing import Any
 import click
 
 import nimgames as ng
-from nimgames._catalogue import CATALOGUE
+from nimgames._catalogue.base import CATALOGUE
+from nimgames._catalogue.searched import SearchedGame
+from nimgames._catalogue.sums import Combined
 from nimgames._cli.arguments import checkpoint_option, game_argument, json_flag, loopy_flag, misere_flag, threads_option
 from nimgames._cli.solution import Solution, with_advice
+from nimgames._positions.shapes import Shape
 from nimgames._reading.graphs.files import EXTENSIONS, Entry, read_graphs
 from nimgames._reading.graphs.graph import GraphOptions
 from nimgames._reading.graphs.rows import vertex_name
-from nimgames._searched import SearchedGame
-from nimgames._shapes import Shape
 from nimgames._spelling.games import name_of, parse_position
 from nimgames._spelling.graphs import GRAPH_SHAPES, as_position, graph_file, name_or_number
 from nimgames._spelling.parameters import usage
-from nimgames._sum import Combined
 
 _MOVES_SHOWN = 20
 

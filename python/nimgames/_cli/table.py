@@ -10,9 +10,9 @@ import nimgames as ng
 from nimgames._cli.arguments import COUNT, change_options, game_argument, json_flag, loopy_flag, misere_flag
 from nimgames._cli.output import check_stream, check_values, chosen_format, destination, write_npy
 from nimgames._cli.pictures import plot_option, plotting
-from nimgames._extras import require
+from nimgames._game.tables import each_cell, read_axes
+from nimgames._run.extras import require
 from nimgames._spelling.games import name_of
-from nimgames._table import read_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -117,7 +117,7 @@ def _cells(game: ng.Game, sizes: tuple[int, ...], of: str, misere: bool, block: 
         return "PND".index(game.outcome(position, misere=misere, progress=False).name)
 
     # The place of a cell outside the domain is -1.
-    letters: NDArray[Any] = np.array([*"PND-"])[game._each_cell(place, read_axes(sizes, 8, game.limits), None)]
+    letters: NDArray[Any] = np.array([*"PND-"])[each_cell(game, place, read_axes(sizes, 8, game.limits), None)]
     return letters
 
 

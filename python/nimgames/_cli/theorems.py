@@ -8,7 +8,7 @@ import click
 
 import nimgames as ng
 from nimgames._cli.arguments import COUNT, change_options, game_argument, json_flag, limit_options, misere_flag
-from nimgames._files import replacing
+from nimgames._run.files import replacing
 from nimgames._spelling.games import name_of
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from nimgames._errors import LimitError
 from nimgames._reading.cells import BLANKS, Row, plain_name, whole_number
 from nimgames._reading.source import Source
 from nimgames._reading.table import Table, places_named, read_table
+from nimgames._run.errors import LimitError
 
 _HEAP_NAMES = {"heap", "heaps", "heapsize", "n", "size", "pile", "pilesize"}
 _VALUE_NAMES = {"value", "values", "g", "gn", "an", "sg", "sgn", "nimber", "nimvalue", "nimvalues", "sequence"}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from nimgames._display.pieces import Drawing, Picks
 from nimgames._display.routes import Edge, Extent, Route, Vertex, lay_out
 from nimgames._display.svg import GREEN, PALE, Canvas, shortened, text_width
-from nimgames._integers import show
+from nimgames._run.integers import show
 
 MOST_EDGES = 200
 _SHORT_NAME, _LONG_NAME = 24, 100

@@ -10,8 +10,8 @@ from nimgames._display.graphs import Bush, Ring
 from nimgames._display.pieces import Board, Chocolate, Drawing, Heaps, Numbers, Stacks, Stairs
 from nimgames._display.svg import Canvas
 from nimgames._display.words import brief_move
-from nimgames._move import Move
-from nimgames._shapes import Shape
+from nimgames._positions.move import Move
+from nimgames._positions.shapes import Shape
 
 _LISTED, _LINE, _MOST_LINES = 4, 100, 5
 _DRAWINGS: dict[Shape | None, Callable[[], Drawing]] = {

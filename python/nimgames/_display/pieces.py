@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from nimgames._display.svg import RED, Canvas, colors_of, shortened, text_width
-from nimgames._integers import show
+from nimgames._run.integers import show
 
 Picks = frozenset[str]
 

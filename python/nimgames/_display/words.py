@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nimgames._integers import show
+from nimgames._run.integers import show
 
 _MOST, _CONTEXT = 100, 12
 

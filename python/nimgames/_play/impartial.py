@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from nimgames import _core
-from nimgames._deadline import OutOfTime, time_limit
 from nimgames._display.pieces import Picks
 from nimgames._display.words import brief_move
-from nimgames._errors import LimitError
-from nimgames._game import Game
+from nimgames._game.game import Game
 from nimgames._play.rules import LOST, WON, Rules, Step
+from nimgames._run.deadline import OutOfTime, time_limit
+from nimgames._run.errors import LimitError
 
 _THINKING_SECONDS = 3
 

@@ -15,8 +15,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from nimgames._errors import LimitError
-from nimgames._limits import Limits
+from nimgames._run.errors import LimitError
+from nimgames._run.limits import Limits
 
 MAX_LINE = 1 << 23
 

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from nimgames._errors import RulesError
-from nimgames._game import Game
+from nimgames._game.game import Game
+from nimgames._run.errors import RulesError
 
 
 def parse_call(text: str, class_named: Callable[[str], Callable[..., Game]]) -> Game:

@@ -3,7 +3,7 @@
 import re
 
 from nimgames import _core
-from nimgames._errors import RulesError
+from nimgames._run.errors import RulesError
 
 _ELLIPSIS = re.compile(r"(.*?)\s?(?:\.\.\.|…)", re.DOTALL)
 _DIGIT = r"[0-9A-Va-v*][!?=]?"

@@ -8,19 +8,19 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from nimgames._catalogue import CATALOGUE, CatalogueGame
-from nimgames._errors import PositionError, RulesError
-from nimgames._game import Game
-from nimgames._games.codes import Octal, TakeAndBreak
-from nimgames._games.coins import CoinTurning
-from nimgames._heap import HeapGame
+from nimgames._catalogue.base import CATALOGUE, CatalogueGame
+from nimgames._catalogue.codes import Octal, TakeAndBreak
+from nimgames._catalogue.coins import CoinTurning
+from nimgames._catalogue.heap import HeapGame
+from nimgames._catalogue.rule import Rule
+from nimgames._catalogue.sums import Combined, ConjunctiveSum, GameSum, OrdinalSum, SelectiveSum
+from nimgames._game.game import Game
+from nimgames._positions.shapes import Shape
 from nimgames._reading.graphs.graph import GraphOptions
-from nimgames._rule import Rule
-from nimgames._shapes import Shape
+from nimgames._run.errors import PositionError, RulesError
 from nimgames._spelling import graphs, parameters, positions
 from nimgames._spelling.calls import parse_call
 from nimgames._spelling.codes import is_code, without_ellipsis
-from nimgames._sum import Combined, ConjunctiveSum, GameSum, OrdinalSum, SelectiveSum
 
 _CODE_CLASSES = {"octal": Octal, "takeandbreak": TakeAndBreak}
 # The + in a code's {0,3+} joins no games.

@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from nimgames._errors import PositionError
+from nimgames._positions.shapes import Shape
 from nimgames._reading.graphs.files import read_graphs
 from nimgames._reading.graphs.graph import Graph, GraphOptions, of_items
 from nimgames._reading.graphs.nauty import parse_line
 from nimgames._reading.graphs.rows import PLAIN_NAME
-from nimgames._shapes import Shape
+from nimgames._run.errors import PositionError
 from nimgames._spelling.counts import parse_count
 from nimgames._spelling.positions import bracketed_pairs, size
 

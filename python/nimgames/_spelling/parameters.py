@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from nimgames._catalogue import CatalogueGame
-from nimgames._errors import RulesError
-from nimgames._games.subtraction import MAX_AMOUNTS
-from nimgames._shapes import Parameters
+from nimgames._catalogue.base import CatalogueGame
+from nimgames._catalogue.subtraction import MAX_AMOUNTS
+from nimgames._positions.shapes import Parameters
+from nimgames._run.errors import RulesError
 from nimgames._spelling.counts import parse_count, parse_counts, split_list
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from nimgames._errors import PositionError
-from nimgames._games.boards import Babylon, Chomp, Cram
+from nimgames._catalogue.boards import Babylon, Chomp, Cram
+from nimgames._run.errors import PositionError
 from nimgames._spelling.counts import parse_count, parse_counts
 
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+([^\s,()\[\]{}]++)\s*+,\s*+([^\s,()\[\]{}]++)\s*+[)\]}]")

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
 
 from nimgames import _core
-from nimgames._game import Game
-from nimgames._heap import HeapGame
-from nimgames._integers import WORD_MAX, integer
-from nimgames._limits import Limits
-from nimgames._progress import Progress, Reporter
-from nimgames._signals import unwinding_on_sigterm
+from nimgames._catalogue.heap import HeapGame
+from nimgames._game.game import Game
+from nimgames._run.integers import WORD_MAX, integer
+from nimgames._run.limits import Limits
+from nimgames._run.progress import Progress, Reporter
+from nimgames._run.signals import unwinding_on_sigterm
 from nimgames._sweep.checkpoint import Key, storing
 from nimgames._sweep.rows import RuleRow, Sweep, SweepRow
 from nimgames._sweep.workers import run

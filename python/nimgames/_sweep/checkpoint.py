@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any, TypeAlias
 
 from nimgames import _core
-from nimgames._errors import CheckpointError
+from nimgames._run.errors import CheckpointError
 from nimgames._sweep.rows import RuleRow, SweepRow
 
 # A heap game's code and max_heaps. Or a rule's normal spelling and its limits on work, on memory (None for the

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO, overload
 
-from nimgames._extras import require
+from nimgames._run.extras import require
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -149,7 +149,7 @@ class Sweep(Sequence[SweepRow]):
         if path is None:
             return text.getvalue()
         if isinstance(path, str | os.PathLike):
-            from nimgames._files import replacing
+            from nimgames._run.files import replacing
 
             with replacing(path) as stream:
                 stream.write(text.getvalue().encode(errors="backslashreplace"))

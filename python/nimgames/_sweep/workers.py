@@ -8,10 +8,10 @@ from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nimgames import _core
-from nimgames._game import Game
-from nimgames._games.codes import TakeAndBreak
-from nimgames._heap import HeapGame
-from nimgames._progress import Progress
+from nimgames._catalogue.codes import TakeAndBreak
+from nimgames._catalogue.heap import HeapGame
+from nimgames._game.game import Game
+from nimgames._run.progress import Progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

@@ -9,6 +9,7 @@ from nimgames.tabletop._grids import Apples, Colors
 from nimgames.tabletop._state import Solution, State
 
 __all__ = ["Apples", "Colors", "Lobo77", "Solution", "State", "Straw"]
+__dir__ = __all__.copy
 
 # Pickles then name the public module.
 for _name in __all__:

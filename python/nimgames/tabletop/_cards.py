@@ -5,8 +5,8 @@ import random
 from typing import Any, ClassVar, Self, SupportsIndex
 
 from nimgames._core import TableState
-from nimgames._errors import RulesError
-from nimgames._integers import flag, integer
+from nimgames._run.errors import RulesError
+from nimgames._run.integers import flag, integer
 from nimgames.tabletop._state import State, items, read_seed, small
 
 _LEAST = -(2**31)

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Literal, Self, SupportsIndex
 
 from nimgames._core import TableState
-from nimgames._errors import PositionError, RulesError
-from nimgames._integers import integer
+from nimgames._run.errors import PositionError, RulesError
+from nimgames._run.integers import integer
 from nimgames.tabletop._state import State, items, read_seed, small
 
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self, SupportsIndex
 
 from nimgames import _core
-from nimgames._errors import LimitError, PositionError
-from nimgames._integers import WORD_MAX, integer, show
-from nimgames._limits import Limits
-from nimgames._progress import Progress
+from nimgames._run.errors import LimitError, PositionError
+from nimgames._run.integers import WORD_MAX, integer, show
+from nimgames._run.limits import Limits, as_words
+from nimgames._run.progress import Progress
 
 _MOST_ITEMS = 1024
 
@@ -100,12 +100,9 @@ class State:
         >>> ng.tabletop.Colors([["red", "red", "blue"]]).solve()
         Solution(winner=0, margin=1, move=((0, 0), (0, 1)))
         """
-        if not isinstance(limits := Limits() if limits is None else limits, Limits):
-            raise TypeError(f"limits must be a nimgames.Limits, not {type(limits).__name__}")
+        memory, positions, *_ = as_words(Limits() if limits is None else limits)
         try:
-            winner, margin, move = self._native.solve(
-                min(limits.memory, WORD_MAX), min(limits.positions, WORD_MAX), progress
-            )
+            winner, margin, move = self._native.solve(memory, positions, progress)
         except LimitError as error:
             error.advice = f"pass limits=nimgames.Limits({error.limit}=...)"
             raise

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nimgames._extras import require
 from nimgames._reading.graphs.graph import Graph, best_names
 from nimgames._reading.source import Source
+from nimgames._run.extras import require
 
 
 def read_gml(source: Source) -> Graph:

@@ -2,8 +2,8 @@
 
 import re
 
-from nimgames._extras import require
 from nimgames._reading.graphs.graph import Graph, check_size, numbered
+from nimgames._run.extras import require
 
 
 def parse_line(line: str) -> Graph:

@@ -1,0 +1,1 @@
+"""The games whose rules are in the crate, and the classes that they share."""

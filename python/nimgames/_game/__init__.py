@@ -1,0 +1,1 @@
+"""The class `Game`, and a module for each kind of its queries."""

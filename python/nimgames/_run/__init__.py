@@ -1,0 +1,1 @@
+"""What every call needs: errors, checks of arguments, limits, progress, signals and files."""

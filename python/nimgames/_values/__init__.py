@@ -1,0 +1,1 @@
+"""Nimbers, and the other values that queries return."""
