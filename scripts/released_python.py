@@ -30,7 +30,8 @@ def public_api(tree: Path) -> griffe.Object | griffe.Alias:
 
 def broken_signatures(released: Path, new: Path) -> list[str]:
     breakages = griffe.find_breaking_changes(public_api(released), public_api(new))
-    return [breakage.explain() for breakage in breakages]
+    # griffe takes every name in double underscores for public, but no program reads this one.
+    return [breakage.explain() for breakage in breakages if breakage.obj.name != "__slots__"]
 
 
 def manual(tree: Path) -> Iterator[tuple[str, str]]:
