@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+from collections.abc import Callable
 from typing import Any, ClassVar, Self, SupportsIndex
 
 from nimgames._core import TableState
@@ -17,6 +18,7 @@ _STRAW_DECK = tuple(TableState.straw_deck())
 class _CardState(State):
     # The fields that are rules, and stay from one deal to the next.
     _OPTIONS: ClassVar[tuple[str, ...]]
+    deal: ClassVar[Callable[..., Self]]
 
     hands: Any
     pile: Any
@@ -31,10 +33,6 @@ class _CardState(State):
         self._set(hands=hands, pile=items(self.pile, "the pile"), played=(), seed=read_seed(self.seed))
         self._set(total=small(self.total, "the total", _LEAST), player=small(self.player, "the player"))
         flag(self.reversed, "reversed")
-
-    @classmethod
-    def deal(cls, seed: SupportsIndex | None = None, *, players: SupportsIndex = 2, **options: Any) -> Self:
-        raise NotImplementedError
 
     def _dealt_anew(self) -> Self:
         """Another game with the same players, first player and rules. This one's seed decides the cards."""

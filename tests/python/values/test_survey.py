@@ -27,7 +27,7 @@ GAMES += [ng.Subtraction([2, 4, 7]), ng.Subtraction("primes"), ng.Subtraction(sq
 GAMES += map(ng.TakeAndBreak, ["0.F6", "0.29", "0.[17]", "0.3{3}!"])
 
 
-@pytest.mark.parametrize("game", GAMES, ids=repr)
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: repr(game).partition(" at 0x")[0])
 def test_a_survey_sums_up_the_sequence_however_it_is_resumed(game, tmp_path):
     for count in [0, 1, 700, 3001, 900]:
         found, values = game.survey(count, checkpoint=tmp_path / "run"), game.sequence(count)
