@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::part::{Place, SumMove, SumPart};
 use crate::explain::{Explain, Explanation, words};
 use crate::game::{
-    CacheInfo, Counted, FoundRule, FoundSubject, ImpartialGame, Internals, MisereRule, Options, Outcome, Play, Private,
+    CacheInfo, Counted, FoundPacking, FoundRule, ImpartialGame, Internals, MisereRule, Options, Outcome, Play, Private,
     Tabulation, Tameness, memo_key, own_internals,
 };
 use crate::nimber::Nimber;
@@ -150,7 +150,7 @@ impl<G: Explain<Position: Send + Sync + 'static, Move: Send + Sync + 'static>> I
         Some(SumPart::new(self.first_place, memo_key(&self.game, part.downcast().cloned()?)))
     }
 
-    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         self.game.internals(Private).packed(own(part)?, play, control)
     }
 

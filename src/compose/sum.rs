@@ -13,7 +13,7 @@ use super::erased::{Erased, SumOptions, foreign};
 use super::part::{Place, SumMove, SumPart, Summand};
 use crate::explain::{Explain, Explanation};
 use crate::game::{
-    Counted, FoundRule, FoundSubject, Internals, MisereRule, Outcome, Play, Private, Tabulation, forward_game,
+    Counted, FoundPacking, FoundRule, Internals, MisereRule, Outcome, Play, Private, Tabulation, forward_game,
     has_move, own_internals,
 };
 use crate::run::{Control, Result};
@@ -187,7 +187,7 @@ impl Internals<SumPart, SumMove> for GameSum {
         self.internals_of(part).ok()?.memo_key(part)
     }
 
-    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, part: &SumPart, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         self.internals_of(part)?.packed(part, play, control)
     }
 

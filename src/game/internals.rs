@@ -2,7 +2,7 @@
 
 use super::{ImpartialGame, Options, Outcome, Play, Tabulation};
 use crate::run::{Control, Result};
-use crate::search::Subject;
+use crate::search::PackedPosition;
 
 /// No other crate can name or make this, so none can call or write [`ImpartialGame::internals`].
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub trait Internals<P, M> {
     }
 
     /// A position in one piece as the packed search takes it.
-    fn packed(&self, _piece: &P, _play: Play, _control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, _piece: &P, _play: Play, _control: &Control) -> Result<FoundPacking<'_>> {
         Ok(None)
     }
 
@@ -72,7 +72,7 @@ pub trait MisereRule<P, M> {
 
 pub(crate) type FoundRule<'a, P, M> = Option<Box<dyn MisereRule<P, M> + 'a>>;
 
-pub(crate) type FoundSubject<'a> = Option<Box<dyn Subject + 'a>>;
+pub(crate) type FoundPacking<'a> = Option<Box<dyn PackedPosition + 'a>>;
 
 /// In an `impl ImpartialGame`, says that the game implements [`Internals`] itself.
 macro_rules! own_internals {

@@ -17,7 +17,7 @@ use crate::run::{Control, Result};
 pub use crate::verdicts::{Outcome, Play, Tameness};
 pub(crate) use forward::forward_game;
 pub(crate) use internals::{
-    Counted, FoundRule, FoundSubject, Internals, MisereRule, Private, has_move, memo_key, own_internals,
+    Counted, FoundPacking, FoundRule, Internals, MisereRule, Private, has_move, memo_key, own_internals,
 };
 pub use options::Options;
 pub(crate) use options::{MoveCount, too_many};

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::cells::Cells;
 use super::grid::Grid;
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
+use crate::game::{FoundPacking, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::run::{Control, Result};
 use crate::solve::packed::{self, PackedGame};
 
@@ -83,7 +83,7 @@ impl ImpartialGame for TacTix {
 }
 
 impl Internals<Grid, ()> for TacTix {
-    fn packed(&self, grid: &Grid, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, grid: &Grid, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         packed::subject(self, grid, play, control)
     }
 

@@ -10,7 +10,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use crate::run::{Memo, allocated};
+use crate::run::{CountedMap, allocated};
 
 /// Twice the number of a stored form, plus 1 for a Nim heap of one counter beside it. Two such heaps cancel, even in
 /// misère play. A form's options are all less than it.

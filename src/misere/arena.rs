@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::MisereForm;
 use super::algebra::{Form, FormList, Forms};
-use crate::run::{Control, Error, Limit, Memo, Result, reserve_entry};
+use crate::run::{Control, CountedMap, Error, Limit, Result, reserve_entry};
 
 const WHAT: &str = "the misère forms";
 

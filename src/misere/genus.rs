@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::MisereForm;
 use crate::nimber::{Nimber, mex};
 use crate::run::CacheInfo;
-use crate::run::{Control, Memo, Result, reserve_entry};
+use crate::run::{Control, CountedMap, Result, reserve_entry};
 use crate::verdicts::Tameness;
 
 /// A game's Grundy value, and its misère Grundy values beside no, one, two and more Nim heaps of 2.

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Arena, MisereForm};
 use crate::nimber::mex;
-use crate::run::{Control, Memo, Result, reserve_entry};
+use crate::run::{Control, CountedMap, Result, reserve_entry};
 
 /// A form's values in normal and in misère play, and which of it and its options are tame.
 #[derive(Clone, Copy)]

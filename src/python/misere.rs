@@ -74,7 +74,7 @@ impl Form {
     }
 }
 
-/// What `nimgames._quotient.read_quotient` takes.
+/// What `nimgames._values.quotient.read_quotient` takes.
 pub(super) fn quotient_fields<'py>(py: Python<'py>, quotient: &Quotient) -> PyResult<Bound<'py, PyTuple>> {
     let order = quotient.order();
     let products = (0..order).flat_map(|a| (0..order).filter_map(move |b| quotient.product(a, b)));

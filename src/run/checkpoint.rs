@@ -1,4 +1,4 @@
-//! A file that is replaced only by a whole new one. docs/research.md gives the format.
+//! A file that is replaced only by a whole new one. docs/formats.md gives the format.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};

@@ -21,7 +21,7 @@ pub struct Limits {
     pub positions: u64,
     /// Options or moves listed for one position. The default is ten million.
     pub options: u64,
-    /// Steps of an open-ended hunt, such as for a period, counted from heap 0. The default takes about ten seconds.
+    /// Steps of an open-ended hunt, such as for a period, counted from heap 0. The default takes five to thirty seconds.
     pub work: u64,
 }
 

@@ -9,7 +9,7 @@ use super::control::Control;
 use super::error::Result;
 
 /// A hash map whose growth is counted.
-pub(crate) trait Memo {
+pub(crate) trait CountedMap {
     /// The bytes for each entry that there is room for.
     const ENTRY_BYTES: usize;
 
@@ -22,7 +22,7 @@ pub(crate) trait Memo {
     }
 }
 
-impl<K, V, S> Memo for IndexMap<K, V, S> {
+impl<K, V, S> CountedMap for IndexMap<K, V, S> {
     /// An entry holds its hash, and has a slot of a little over a word in the index.
     const ENTRY_BYTES: usize = size_of::<(K, V)>() + 2 * size_of::<usize>() + 3;
 
@@ -35,7 +35,7 @@ impl<K, V, S> Memo for IndexMap<K, V, S> {
     }
 }
 
-impl<K: Eq + Hash, V, S: BuildHasher> Memo for HashMap<K, V, S> {
+impl<K: Eq + Hash, V, S: BuildHasher> CountedMap for HashMap<K, V, S> {
     /// One slot in eight stays free, and each has a byte of its own.
     const ENTRY_BYTES: usize = (8 * (size_of::<(K, V)>() + 1)).div_ceil(7);
 
@@ -50,7 +50,7 @@ impl<K: Eq + Hash, V, S: BuildHasher> Memo for HashMap<K, V, S> {
 
 /// Makes room for one more entry, while `other_bytes` are in use elsewhere. Never aborts.
 #[inline]
-pub(crate) fn reserve_entry<M: Memo>(map: &mut M, other_bytes: usize, control: &Control) -> Result<()> {
+pub(crate) fn reserve_entry<M: CountedMap>(map: &mut M, other_bytes: usize, control: &Control) -> Result<()> {
     let (len, capacity) = map.load();
     let more = if len == capacity { len.max(8) } else { 0 };
     let bytes = (capacity + more) * M::ENTRY_BYTES + other_bytes;

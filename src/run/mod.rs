@@ -20,7 +20,7 @@ pub use error::{Error, Limit, Result};
 pub use ledger::CacheInfo;
 pub(crate) use ledger::{Footprint, Held, Shortage};
 pub use limits::Limits;
-pub(crate) use memo::{Memo, reserve_entry};
+pub(crate) use memo::{CountedMap, reserve_entry};
 pub(crate) use plan::{Attempt, Declined, Plan};
 pub(crate) use store::Store;
 pub(crate) use tuning::EnginePath;

@@ -9,8 +9,8 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
+use super::generator::{MoveGenerator, Sink};
 use super::meter::{Halt, Meter, Step};
-use super::space::{Rules, Sink};
 use super::table::{GAME_BITS, Key, MOST_FORMS, Table, Words};
 use super::values::Fact;
 use crate::misere::{Form, FormList, Forms};
@@ -92,7 +92,7 @@ pub(super) trait Lister<P> {
     fn fill(&mut self, bits: Bits, piece: &P, meter: &Meter<'_>, out: &mut Listed<P>) -> Step;
 }
 
-impl<R: Rules> Lister<R::Part> for R {
+impl<R: MoveGenerator> Lister<R::Part> for R {
     fn fill(&mut self, bits: Bits, piece: &R::Part, meter: &Meter<'_>, out: &mut Listed<R::Part>) -> Step {
         out.pieces.clear();
         out.ends.clear();
@@ -274,7 +274,7 @@ impl<'a, W: Words> Misere<'a, W> {
     }
 }
 
-impl<W: Words> Rules for Misere<'_, W> {
+impl<W: Words> MoveGenerator for Misere<'_, W> {
     type Part = Key<W>;
 
     #[inline(always)]

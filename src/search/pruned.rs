@@ -5,11 +5,11 @@
 //!
 //! Each answer goes straight to the position that asked. So the search ends, and is exact, whatever the memo forgets.
 
+use super::generator::{FactStore, MoveGenerator};
 use super::meter::{Halt, Meter, Step};
 use super::question::Question;
-use super::space::{Memo, Rules};
 use super::sums::{Listing, Need, Sums, sort_by_turn};
-use super::values::{ANY, Fact, LARGE, Values};
+use super::values::{ANY, Fact, LARGE, ValueSet};
 use crate::run::{Error, allocated};
 use crate::vector::Bits;
 
@@ -47,20 +47,20 @@ struct Frame {
 }
 
 /// One thread's search of one sum.
-pub(crate) struct Search<P> {
-    wanted: Option<Values>,
+pub(crate) struct PrunedSearch<P> {
+    wanted: Option<ValueSet>,
     all: Sums<P>,
     frames: Vec<Frame>,
     opened: u64,
 }
 
-impl<P: Clone + PartialEq> Search<P> {
+impl<P: Clone + PartialEq> PrunedSearch<P> {
     /// Asks whether a sum has one of the `wanted` values, or with `None` for its value. Each part has its difficulty.
     pub fn new(
         known: u32,
         parts: impl IntoIterator<Item = (P, u32)>,
-        wanted: Option<Values>,
-        memo: &impl Memo<P>,
+        wanted: Option<ValueSet>,
+        memo: &impl FactStore<P>,
     ) -> Self {
         Self { wanted, all: Sums::of(known, parts, memo), frames: Vec::new(), opened: 0 }
     }
@@ -70,8 +70,8 @@ impl<P: Clone + PartialEq> Search<P> {
     pub fn run(
         &mut self,
         bits: Bits,
-        rules: &mut impl Rules<Part = P>,
-        memo: &mut impl Memo<P>,
+        rules: &mut impl MoveGenerator<Part = P>,
+        memo: &mut impl FactStore<P>,
         meter: &Meter<'_>,
     ) -> Step<Option<u32>> {
         bits.run(
@@ -85,8 +85,8 @@ impl<P: Clone + PartialEq> Search<P> {
     pub fn run_inline(
         &mut self,
         bits: Bits,
-        rules: &mut impl Rules<Part = P>,
-        memo: &mut impl Memo<P>,
+        rules: &mut impl MoveGenerator<Part = P>,
+        memo: &mut impl FactStore<P>,
         meter: &Meter<'_>,
     ) -> Step<Option<u32>> {
         loop {
@@ -113,7 +113,7 @@ impl<P: Clone + PartialEq> Search<P> {
 
     /// Goes through the last frame's options up to one that needs a search. `None` says that its question is settled.
     #[inline(always)]
-    fn next_question(&mut self, memo: &impl Memo<P>) -> Option<(usize, Values)> {
+    fn next_question(&mut self, memo: &impl FactStore<P>) -> Option<(usize, ValueSet)> {
         let (frame, Sums { slots, sums }) = (self.frames.last_mut()?, &mut self.all);
         let question = &mut frame.question;
         loop {
@@ -157,9 +157,9 @@ impl<P: Clone + PartialEq> Search<P> {
         &mut self,
         bits: Bits,
         slot: usize,
-        wanted: Values,
-        rules: &mut impl Rules<Part = P>,
-        memo: &impl Memo<P>,
+        wanted: ValueSet,
+        rules: &mut impl MoveGenerator<Part = P>,
+        memo: &impl FactStore<P>,
         meter: &Meter<'_>,
     ) -> Step {
         let (part, remembered) = (self.all.slots[slot].part.clone(), memo.possible(&self.all.slots[slot].part));
@@ -213,7 +213,7 @@ impl<P: Clone + PartialEq> Search<P> {
 
     /// Ends the last frame, whose question is settled.
     #[inline(always)]
-    fn close(&mut self, memo: &mut impl Memo<P>) -> Step {
+    fn close(&mut self, memo: &mut impl FactStore<P>) -> Step {
         let Some(&Frame { slot, question, opened_before, .. }) = self.frames.last() else { return Ok(()) };
         self.answer(slot, question.possible)?;
         self.drop_frames(self.frames.len() - 1, memo);
@@ -221,7 +221,7 @@ impl<P: Clone + PartialEq> Search<P> {
     }
 
     #[inline(always)]
-    fn answer(&mut self, slot: usize, possible: Values) -> Step {
+    fn answer(&mut self, slot: usize, possible: ValueSet) -> Step {
         match possible {
             0 => Err(Error::Rules("a position must have the same options each time".into()).into()),
             LARGE => Err(Halt::GaveUp),
@@ -240,7 +240,7 @@ impl<P: Clone + PartialEq> Search<P> {
 
     /// Keeps the first `depth` frames, which are fewer than all.
     #[inline(always)]
-    fn drop_frames(&mut self, depth: usize, memo: &impl Memo<P>) {
+    fn drop_frames(&mut self, depth: usize, memo: &impl FactStore<P>) {
         for frame in self.frames[depth..].iter().filter(|frame| frame.is_announced) {
             memo.set_taken(&self.all.slots[frame.slot].part, false);
         }
@@ -250,7 +250,7 @@ impl<P: Clone + PartialEq> Search<P> {
 
     /// Leaves a position that another thread has settled.
     #[inline(never)]
-    fn look_around(&mut self, memo: &impl Memo<P>, meter: &Meter<'_>) -> Step {
+    fn look_around(&mut self, memo: &impl FactStore<P>, meter: &Meter<'_>) -> Step {
         if meter.has_company() {
             for depth in 0..self.frames.len() {
                 let Frame { slot, mut question, .. } = self.frames[depth];

@@ -1,21 +1,21 @@
 //! What is known of one position's value while its options are gone through.
 
-use super::values::{ANY, LARGE, Values, only_lowest, up_to_highest, widened, without_lowest};
+use super::values::{ANY, LARGE, ValueSet, only_lowest, up_to_highest, widened, without_lowest};
 
 /// A position has the value v exactly when no option has v and some option has each smaller value. So v is ruled out by
 /// one option worth v, or by too few options for the values below it, and is proved only by asking every option.
 #[derive(Clone, Copy)]
 pub(super) struct Question {
-    wanted: Values,
+    wanted: ValueSet,
     /// It always holds the value.
-    pub possible: Values,
+    pub possible: ValueSet,
     /// The values that no option is known to have.
-    unseen: Values,
+    unseen: ValueSet,
 }
 
 impl Question {
     #[inline(always)]
-    pub fn new(wanted: Values, possible: Values) -> Self {
+    pub fn new(wanted: ValueSet, possible: ValueSet) -> Self {
         Self { wanted: widened(wanted), possible, unseen: ANY }
     }
 
@@ -27,7 +27,7 @@ impl Question {
 
     /// The values that are wanted and not ruled out.
     #[inline(always)]
-    pub fn in_doubt(&self) -> Values {
+    pub fn in_doubt(&self) -> ValueSet {
         self.possible & self.wanted
     }
 
@@ -38,7 +38,7 @@ impl Question {
 
     /// The values of options that bear on an unsettled answer: those in doubt, and the unseen ones below them.
     #[inline(always)]
-    pub fn relevant(&self) -> Values {
+    pub fn relevant(&self) -> ValueSet {
         self.unseen & up_to_highest(self.in_doubt())
     }
 

@@ -1,26 +1,26 @@
 //! The checkpoint of a search: the facts that cost most, and the forms that their keys name.
 //!
 //! A fact is true whatever the search that found it was doing, so nothing else need be saved. A search that starts again
-//! walks down to where it was through what the facts settle. docs/research.md gives the format.
+//! walks down to where it was through what the facts settle. docs/formats.md gives the format.
 
 use std::path::Path;
 use std::time::Instant;
 
-use super::book::Book;
+use super::cache::SearchCache;
 use super::table::{GAME_BITS, Key, MOST_FORMS};
 use super::values::Fact;
 use crate::misere::{Form, FormList, Forms};
 use crate::run::checkpoint::{Checkpoint, Kind, Reader};
 use crate::run::{Control, Result};
 
-/// The most facts that are saved of one book. The others are too cheap to be worth their time on the disk.
+/// The most facts that are saved of one cache. The others are too cheap to be worth their time on the disk.
 const MOST_FACTS: usize = 1 << 23;
 
 pub(super) struct Saver {
     file: Checkpoint,
     /// What identifies the positions that were asked about.
     question: Vec<u8>,
-    /// The books that the question has needed.
+    /// The caches that the question has needed.
     titles: Vec<Vec<u8>>,
 }
 
@@ -55,12 +55,12 @@ fn read_forms(fields: &mut Reader<'_>) -> Option<Forms> {
     Some(forms)
 }
 
-fn write_book(book: &Book, most: usize, out: &mut Vec<u8>) {
-    put_bytes(out, &book.title);
-    put_word(out, book.facts.width());
+fn write_book(cache: &SearchCache, most: usize, out: &mut Vec<u8>) {
+    put_bytes(out, &cache.title);
+    put_word(out, cache.facts.width());
     let (count_at, mut count) = (out.len(), 0u64);
     put_word(out, 0);
-    book.facts.each_dearest(most, |words, label, fact| {
+    cache.facts.each_dearest(most, |words, label, fact| {
         let last = u64::from(label) << 32 | u64::from(fact.0);
         words.iter().chain([&last]).for_each(|word| out.extend(word.to_le_bytes()));
         count += 1;
@@ -68,7 +68,7 @@ fn write_book(book: &Book, most: usize, out: &mut Vec<u8>) {
     out[count_at..][..8].copy_from_slice(&count.to_le_bytes());
 }
 
-/// A book's title, the words of its keys, and its entries.
+/// A cache's title, the words of its keys, and its entries.
 fn read_book<'a>(fields: &mut Reader<'a>) -> Option<(&'a [u8], usize, &'a [u8])> {
     let (title, width) = (fields.items(1)?, fields.size().filter(|&width| width < 1 << 16)?);
     Some((title, width, fields.items(8 * (width + 1))?))
@@ -92,25 +92,27 @@ impl Saver {
     pub fn save<'a>(
         &mut self,
         forms: &Forms,
-        book_of: impl Fn(&[u8]) -> Option<&'a Book>,
+        book_of: impl Fn(&[u8]) -> Option<&'a SearchCache>,
         control: &Control,
     ) -> Result<()> {
         let (started, mut out) = (Instant::now(), Vec::new());
         put_bytes(&mut out, &self.question);
-        let books: Vec<&Book> = self.titles.iter().filter_map(|title| book_of(title)).collect();
+        let caches: Vec<&SearchCache> = self.titles.iter().filter_map(|title| book_of(title)).collect();
         // The file must fit in memory beside the table that is made from it.
-        let most = |book: &Book| MOST_FACTS.min((control.limits.memory / 32) as usize / (book.facts.width() + 1));
-        let bytes =
-            |book: &&Book| 24 + book.title.len() + 8 * (book.facts.width() + 1) * most(book).min(book.facts.len());
-        let room = forms.bytes() + books.iter().map(bytes).sum::<usize>() + 8;
+        let most =
+            |cache: &SearchCache| MOST_FACTS.min((control.limits.memory / 32) as usize / (cache.facts.width() + 1));
+        let bytes = |cache: &&SearchCache| {
+            24 + cache.title.len() + 8 * (cache.facts.width() + 1) * most(cache).min(cache.facts.len())
+        };
+        let room = forms.bytes() + caches.iter().map(bytes).sum::<usize>() + 8;
         out.try_reserve_exact(room).map_err(|_| control.out_of_memory("the checkpoint"))?;
         write_forms(forms, &mut out);
-        books.iter().for_each(|book| write_book(book, most(book), &mut out));
+        caches.iter().for_each(|cache| write_book(cache, most(cache), &mut out));
         self.file.write_since(started, &[&out])
     }
 
     /// What the file holds, or `None` if there is none yet. `make_room` is called once the file is known to be the right one.
-    pub fn load(&mut self, make_room: impl FnOnce(), control: &Control) -> Result<Option<(Forms, Vec<Book>)>> {
+    pub fn load(&mut self, make_room: impl FnOnce(), control: &Control) -> Result<Option<(Forms, Vec<SearchCache>)>> {
         let Some(contents) = self.file.read(control)? else { return Ok(None) };
         let damaged = || self.file.refuse("is damaged: its contents are not those of a search");
         let mut fields = Reader(&contents);
@@ -121,25 +123,26 @@ impl Saver {
         }
         make_room();
         let forms = read_forms(&mut fields).ok_or_else(damaged)?;
-        let (mut books, mut bytes, mut words) = (Vec::new(), forms.bytes(), Vec::new());
+        let (mut caches, mut bytes, mut words) = (Vec::new(), forms.bytes(), Vec::new());
         while !fields.0.is_empty() {
             let (title, width, entries) = read_book(&mut fields).ok_or_else(damaged)?;
-            let (mut book, entries) = (Book::new(title.to_vec(), width), entries.as_chunks().0.chunks_exact(width + 1));
-            let table_bytes = book.facts.bytes_for(entries.len());
-            bytes += book.size().1 + table_bytes;
+            let (mut cache, entries) =
+                (SearchCache::new(title.to_vec(), width), entries.as_chunks().0.chunks_exact(width + 1));
+            let table_bytes = cache.facts.bytes_for(entries.len());
+            bytes += cache.size().1 + table_bytes;
             control.check_memory(bytes as u128, "the checkpoint")?;
-            book.facts.resize(table_bytes, control)?;
+            cache.facts.resize(table_bytes, control)?;
             for entry in entries {
                 control.tick(256)?;
                 words.clear();
                 words.extend(entry.iter().map(|&bytes| u64::from_le_bytes(bytes)));
                 let (last, label) = (words[width], (words[width] >> 32) as u32);
                 let fact = Fact::checked(last as u32).filter(|_| ((label >> GAME_BITS) as usize) < forms.len());
-                book.facts.put(&Key::new(&words[..width], label), fact.ok_or_else(damaged)?, Fact::and);
+                cache.facts.put(&Key::new(&words[..width], label), fact.ok_or_else(damaged)?, Fact::and);
             }
-            books.push(book);
+            caches.push(cache);
         }
-        self.titles = books.iter().map(|book| book.title.clone()).collect();
-        Ok(Some((forms, books)))
+        self.titles = caches.iter().map(|cache| cache.title.clone()).collect();
+        Ok(Some((forms, caches)))
     }
 }

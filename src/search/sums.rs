@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::generator::{FactStore, Sink};
 use super::question::Question;
-use super::space::{Memo, Sink};
-use super::values::{ANY, Values, only_lowest, xor_each};
+use super::values::{ANY, ValueSet, only_lowest, xor_each};
 
 /// In the order of options, what one value that is ruled out already is worth.
 const PLACES_PER_VALUE: i64 = 10;
@@ -12,7 +12,7 @@ const PLACES_PER_VALUE: i64 = 10;
 pub(super) struct Slot<P> {
     pub part: P,
     /// The values that it may have, when it was last looked up.
-    pub possible: Values,
+    pub possible: ValueSet,
     difficulty: u32,
 }
 
@@ -38,7 +38,7 @@ pub(super) enum Need {
     /// It has none of the wanted values.
     Unwanted,
     /// The part in this slot must be asked about these values.
-    Ask(usize, Values),
+    Ask(usize, ValueSet),
 }
 
 impl Sum {
@@ -47,7 +47,7 @@ impl Sum {
     /// All parts but the hardest are solved first, one value at a time: values are mostly small, and narrow questions
     /// prune best.
     #[inline(always)]
-    pub fn need<P>(&mut self, slots: &[Slot<P>], wanted: Option<Values>) -> Need {
+    pub fn need<P>(&mut self, slots: &[Slot<P>], wanted: Option<ValueSet>) -> Need {
         while self.end > self.first {
             let possible = slots[self.end - 1].possible;
             if !possible.is_power_of_two() {
@@ -65,7 +65,7 @@ impl Sum {
 
     /// Adds up the parts that the memo has solved, cancels equal parts, and puts the hardest first.
     #[inline(always)]
-    fn look_up<P: PartialEq>(&mut self, slots: &mut [Slot<P>], memo: &impl Memo<P>) {
+    fn look_up<P: PartialEq>(&mut self, slots: &mut [Slot<P>], memo: &impl FactStore<P>) {
         let mut kept = self.first;
         for index in self.first..self.end {
             let possible = memo.possible(&slots[index].part);
@@ -89,7 +89,7 @@ impl Sum {
 
     /// How many places later than its turn this option is searched, for a value among the `wanted`.
     #[inline(always)]
-    fn delay<P>(&self, hardest: &Slot<P>, wanted: Values) -> i64 {
+    fn delay<P>(&self, hardest: &Slot<P>, wanted: ValueSet) -> i64 {
         // A part that has been asked about before has much of its search in the memo, and low values are settled sooner.
         let ruled_out = i64::from((!hardest.possible as u8).count_ones());
         let least_wanted = i64::from(wanted.trailing_zeros() ^ self.known);
@@ -105,7 +105,7 @@ pub(super) struct Sums<P> {
 
 impl<P: PartialEq> Sums<P> {
     /// Starts with one sum, which is no position's option.
-    pub fn of(known: u32, parts: impl IntoIterator<Item = (P, u32)>, memo: &impl Memo<P>) -> Self {
+    pub fn of(known: u32, parts: impl IntoIterator<Item = (P, u32)>, memo: &impl FactStore<P>) -> Self {
         let slot = |(part, difficulty)| Slot { part, possible: ANY, difficulty };
         let mut slots: Vec<_> = parts.into_iter().map(slot).collect();
         let mut sum = Sum { known, first: 0, end: slots.len(), turn: 0, has_waited: false };
@@ -119,7 +119,7 @@ pub(super) struct Listing<'a, P, M> {
     all: &'a mut Sums<P>,
     memo: &'a M,
     question: &'a mut Question,
-    in_doubt: Values,
+    in_doubt: ValueSet,
     /// The sums from `first` to `kept` are unsolved, and those from `next` on are still to be looked up.
     first: usize,
     kept: usize,
@@ -128,7 +128,7 @@ pub(super) struct Listing<'a, P, M> {
     first_slot: usize,
 }
 
-impl<'a, P: PartialEq, M: Memo<P>> Listing<'a, P, M> {
+impl<'a, P: PartialEq, M: FactStore<P>> Listing<'a, P, M> {
     #[inline(always)]
     pub fn new(all: &'a mut Sums<P>, memo: &'a M, question: &'a mut Question) -> Self {
         let (first, first_slot, in_doubt) = (all.sums.len(), all.slots.len(), question.in_doubt());
@@ -162,7 +162,7 @@ impl<'a, P: PartialEq, M: Memo<P>> Listing<'a, P, M> {
     }
 }
 
-impl<P: PartialEq, M: Memo<P>> Sink<P> for Listing<'_, P, M> {
+impl<P: PartialEq, M: FactStore<P>> Sink<P> for Listing<'_, P, M> {
     #[inline(always)]
     fn part(&mut self, part: P, difficulty: u32) {
         self.memo.prefetch(&part);

@@ -8,7 +8,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::values::{Dearest, Fact};
+use super::values::{CostliestFacts, Fact};
 use crate::run::{Control, Result};
 use crate::vector::hints;
 
@@ -158,7 +158,7 @@ impl Shard {
 
     /// Shows `visit` the words, the label and the fact of the `most` entries that cost most.
     fn each_dearest(&self, width: usize, most: usize, mut visit: impl FnMut(&[u64], u32, Fact)) {
-        let mut dearest = (most < self.len.0.load(Relaxed)).then(|| Dearest::new(self.facts(width), most));
+        let mut dearest = (most < self.len.0.load(Relaxed)).then(|| CostliestFacts::new(self.facts(width), most));
         let mut words = vec![0; width];
         for entry in self.entries.chunks_exact(width + 1) {
             let last = entry[width].load(Relaxed);

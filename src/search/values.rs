@@ -3,40 +3,40 @@
 use crate::nimber::sums::set_bits;
 
 /// A set of values, as bits.
-pub type Values = u64;
+pub type ValueSet = u64;
 
-pub(crate) const ANY: Values = Values::MAX;
+pub(crate) const ANY: ValueSet = ValueSet::MAX;
 
 /// This bit stands for every value from 63 up. A position with such a value is left to the plain search.
-pub(crate) const LARGE: Values = 1 << (Values::BITS - 1);
+pub(crate) const LARGE: ValueSet = 1 << (ValueSet::BITS - 1);
 
 /// A memo rules out the values from this one up only all together.
 const FIRST_HIGH: u32 = 24;
-const HIGH: Values = ANY << FIRST_HIGH;
+const HIGH: ValueSet = ANY << FIRST_HIGH;
 
 #[inline(always)]
-pub(super) fn up_to_highest(set: Values) -> Values {
+pub(super) fn up_to_highest(set: ValueSet) -> ValueSet {
     ANY >> set.leading_zeros()
 }
 
 #[inline(always)]
-pub(super) fn only_lowest(set: Values) -> Values {
+pub(super) fn only_lowest(set: ValueSet) -> ValueSet {
     set & set.wrapping_neg()
 }
 
 #[inline(always)]
-pub(super) fn without_lowest(set: Values, count: usize) -> Values {
+pub(super) fn without_lowest(set: ValueSet, count: usize) -> ValueSet {
     if count >= set.count_ones() as usize { 0 } else { (0..count).fold(set, |rest, _| rest & (rest - 1)) }
 }
 
 #[inline(always)]
-pub(super) fn xor_each(set: Values, value: u32) -> Values {
+pub(super) fn xor_each(set: ValueSet, value: u32) -> ValueSet {
     if value == 0 { set } else { set_bits(set).fold(0, |moved, bit| moved | 1 << (bit as u32 ^ value)) }
 }
 
 /// A question about one high value is asked about them all, so that a memo can keep its answer.
 #[inline(always)]
-pub(super) fn widened(wanted: Values) -> Values {
+pub(super) fn widened(wanted: ValueSet) -> ValueSet {
     if wanted & HIGH == 0 { wanted } else { wanted | HIGH }
 }
 
@@ -54,12 +54,12 @@ impl Fact {
 
     /// `possible` is neither empty nor only [`LARGE`]. `work` is the positions that were opened for it.
     #[inline(always)]
-    pub fn new(possible: Values, work: u64) -> Self {
+    pub fn new(possible: ValueSet, work: u64) -> Self {
         Self::with_cost(possible, work.max(1).ilog2().min(Self::COSTS as u32 - 1))
     }
 
     #[inline(always)]
-    fn with_cost(possible: Values, cost: u32) -> Self {
+    fn with_cost(possible: ValueSet, cost: u32) -> Self {
         let known = match possible.is_power_of_two() {
             true => Self::SOLVED | possible.ilog2(),
             false => (possible & !HIGH) as u32 | u32::from(possible & HIGH != 0) << FIRST_HIGH,
@@ -75,9 +75,9 @@ impl Fact {
 
     /// The values that the position may have.
     #[inline(always)]
-    pub fn possible(self) -> Values {
-        let unsolved = widened(Values::from(self.0 & (Self::SOLVED - 1)));
-        if self.0 & Self::SOLVED == 0 { unsolved } else { 1 << (self.0 % Values::BITS) }
+    pub fn possible(self) -> ValueSet {
+        let unsolved = widened(ValueSet::from(self.0 & (Self::SOLVED - 1)));
+        if self.0 & Self::SOLVED == 0 { unsolved } else { 1 << (self.0 % ValueSet::BITS) }
     }
 
     /// The logarithm of the work.
@@ -98,7 +98,7 @@ impl Fact {
 }
 
 /// Picks the facts that cost most, up to a number.
-pub(crate) struct Dearest {
+pub(crate) struct CostliestFacts {
     /// All that cost more than this are kept, and this share of those that cost as much.
     least_cost: usize,
     room: usize,
@@ -106,7 +106,7 @@ pub(crate) struct Dearest {
     credit: usize,
 }
 
-impl Dearest {
+impl CostliestFacts {
     pub fn new(facts: impl Iterator<Item = Fact>, most: usize) -> Self {
         let mut counts = [0; Fact::COSTS];
         facts.for_each(|fact| counts[fact.cost()] += 1);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::run::{Control, Error, Footprint, Held, Limit, Memo, Result, allocated, reserve_entry};
+use crate::run::{Control, CountedMap, Error, Footprint, Held, Limit, Result, allocated, reserve_entry};
 
 const WHAT: &str = "the search, with what earlier calls stored,";
 
@@ -128,7 +128,7 @@ impl<'a> Budget<'a> {
     }
 
     #[inline]
-    pub fn reserve_entry(&self, map: &mut impl Memo) -> Result<()> {
+    pub fn reserve_entry(&self, map: &mut impl CountedMap) -> Result<()> {
         let (len, capacity) = map.load();
         if len == capacity {
             let elsewhere = self.in_use().saturating_sub(map.bytes());

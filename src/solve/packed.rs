@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 
 use super::typed::generator::{Coding, GameRules};
 use crate::explain::{Explain, forward_explain};
-use crate::game::{FoundSubject, ImpartialGame, Internals, Play, forward_game, own_internals};
+use crate::game::{FoundPacking, ImpartialGame, Internals, Play, forward_game, own_internals};
 use crate::run::{Control, Error, Result, brief};
-use crate::search::{self, Halt, Key, Root, Step};
+use crate::search::{Halt, Key, PackedSum, Root, Step};
 
 /// A game whose positions fit `WORDS` words, and have a [`max_moves`](ImpartialGame::max_moves).
 ///
@@ -52,14 +52,14 @@ forward_explain!([G: PackedGame<WORDS> + Explain, const WORDS: usize] Packed<G, 
 
 /// Only users' games are packed so, and they have no other internals.
 impl<G: PackedGame<WORDS>, const WORDS: usize> Internals<G::Position, G::Move> for Packed<G, WORDS> {
-    fn packed(&self, piece: &G::Position, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, piece: &G::Position, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         subject(&self.0, piece, play, control)
     }
 }
 
 /// [`subject`] for one game.
 pub(crate) type Packer<G> =
-    for<'a> fn(&'a G, &<G as ImpartialGame>::Position, Play, &Control) -> Result<FoundSubject<'a>>;
+    for<'a> fn(&'a G, &<G as ImpartialGame>::Position, Play, &Control) -> Result<FoundPacking<'a>>;
 
 struct InWords<const WORDS: usize>;
 
@@ -84,7 +84,7 @@ impl<G: PackedGame<WORDS>, const WORDS: usize> Coding<G> for InWords<WORDS> {
     }
 }
 
-/// The title of a book of facts. `rules` says what its keys mean.
+/// The title of a cache of facts. `rules` says what its keys mean.
 pub(crate) fn title(rules: &[u8], play: Play) -> Vec<u8> {
     [if play == Play::Normal { b"normal " } else { b"misere " }, rules].concat()
 }
@@ -94,12 +94,12 @@ pub(crate) fn subject<'a, G: PackedGame<WORDS>, const WORDS: usize>(
     piece: &G::Position,
     play: Play,
     control: &Control,
-) -> Result<FoundSubject<'a>> {
+) -> Result<FoundPacking<'a>> {
     let (rules, mut root) = (GameRules { game, play, coding: PhantomData::<InWords<WORDS>> }, Root::default());
     match rules.push(&mut vec![piece.clone()], u64::MAX, &mut Vec::new(), control, &mut root) {
         Ok(_) => {
             let title = title(format!("packed {WORDS} {}", game.packing_name()).as_bytes(), play);
-            Ok(Some(Box::new(search::Packed { rules, title, root })))
+            Ok(Some(Box::new(PackedSum { rules, title, root })))
         }
         Err(Halt::Failed(error)) => Err(*error),
         Err(_) => Ok(None),

@@ -10,7 +10,7 @@ use crate::misere::Form;
 use crate::nimber::Nimber;
 use crate::run::Declined::Because;
 use crate::run::{Attempt, Declined, Error, Plan, Result};
-use crate::search::{Call, Halt, LARGE, Step, Subject, Values};
+use crate::search::{Call, Halt, LARGE, PackedPosition, Step, ValueSet};
 
 const UNBOUNDED: Declined = Because("the game gives no bound on the length of play");
 const UNPACKED: Declined = Because("the game does not pack this position");
@@ -60,7 +60,7 @@ impl Query<'_> {
     }
 
     /// The value, or `None`, which says that it is not among the `wanted`. Those may be `None` for any.
-    fn search_piece(&mut self, piece: Position<'_>, wanted: Option<Values>) -> Result<Option<Nimber>> {
+    fn search_piece(&mut self, piece: Position<'_>, wanted: Option<ValueSet>) -> Result<Option<Nimber>> {
         let (control, Position(list, index)) = (self.control(), piece);
         let widened = |found: Pruned| Ok(found?.map(|value| value.map(|value| u64::from(value).into())));
         let subject = if piece.is_bounded() { list.packed(index, Play::Normal, control)? } else { None };
@@ -84,7 +84,7 @@ impl Query<'_> {
         &mut self,
         sum: Sum<'_>,
         play: Play,
-        work: impl FnOnce(&mut Self, Vec<Box<dyn Subject + '_>>) -> Attempt<T>,
+        work: impl FnOnce(&mut Self, Vec<Box<dyn PackedPosition + '_>>) -> Attempt<T>,
     ) -> Attempt<T> {
         if !sum.positions().all(Position::is_bounded) {
             return Ok(Err(UNBOUNDED));
@@ -100,7 +100,7 @@ impl Query<'_> {
     }
 
     /// The misère value of a sum by the packed search. All pieces but the hardest are replaced by their form.
-    pub(super) fn ask_misere(&mut self, sum: Sum<'_>, wanted: Option<Values>) -> Pruned {
+    pub(super) fn ask_misere(&mut self, sum: Sum<'_>, wanted: Option<ValueSet>) -> Pruned {
         self.with_subjects(sum, Play::Misere, |query, mut subjects| {
             subjects.sort_by_key(|subject| subject.difficulty());
             let Some((hardest, others)) = subjects.split_last() else { return Ok(Err(Because("there is no piece"))) };

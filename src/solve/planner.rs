@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::Budget;
-use super::plain::{Plain, SumQuestion};
+use super::plain::{PlainSearches, SumQuestion};
 use super::stores::{StoreKind, Stores};
 use super::view::{Game, GraphKind, Position, Sum};
 use crate::game::{Outcome, Play, Tabulation, Tameness};
@@ -29,9 +29,12 @@ impl<'a> Query<'a> {
     }
 
     /// Runs one of the plain searches.
-    pub fn plain<T>(&mut self, search: impl FnOnce(&mut Plain<'_>) -> Result<T>) -> Result<T> {
-        let store =
-            Plain { parts: self.game.parts(GraphKind::Plain), memos: &mut self.stores.plain, budget: &self.budget };
+    pub fn plain<T>(&mut self, search: impl FnOnce(&mut PlainSearches<'_>) -> Result<T>) -> Result<T> {
+        let store = PlainSearches {
+            parts: self.game.parts(GraphKind::Plain),
+            memos: &mut self.stores.plain,
+            budget: &self.budget,
+        };
         let result = self.budget.growing(store, search);
         self.stores.failed = result.is_err().then_some(StoreKind::Plain);
         result

@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 
 use super::Budget;
 use super::graph::{Journal, PartSum, Parts};
-use crate::game::{CacheInfo, FoundSubject, Outcome, Play, Tabulation, Tameness};
+use crate::game::{CacheInfo, FoundPacking, Outcome, Play, Tabulation, Tameness};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result, brief};
-use crate::search::{Step, Values};
+use crate::search::{Step, ValueSet};
 
 /// Which of a solver's two move graphs. In that of a game with cycles, a position is not split into its components.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,12 +48,12 @@ pub(super) trait Positions {
     fn unpaired(&self, control: &Control) -> Result<Vec<usize>>;
     /// The numbers of their parts in a move graph, in the order given.
     fn numbered(&self, sum: Range<usize>, graph: GraphKind, budget: &Budget<'_>) -> Result<PartSum>;
-    fn packed(&self, piece: usize, play: Play, control: &Control) -> Result<FoundSubject<'_>>;
+    fn packed(&self, piece: usize, play: Play, control: &Control) -> Result<FoundPacking<'_>>;
     /// In normal play: the value, or `None`, which says that it is not among the `wanted`. Those may be `None` for any.
     fn search_pruned(
         &self,
         piece: usize,
-        wanted: Option<Values>,
+        wanted: Option<ValueSet>,
         may_forget: bool,
         budget: &Budget<'_>,
     ) -> Step<Option<u32>>;

@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Budget;
-use crate::run::{Error, Memo, Result};
+use crate::run::{CountedMap, Error, Result};
 
 /// What an open node comes to.
 pub(super) enum Next<N> {

@@ -47,7 +47,7 @@ pub(super) fn solve_within<G: TableGame>(
     state.moves_to_search(&mut moves);
     let options: Vec<G> = moves.iter().map(|played| after(state, played)).collect();
     let (root, bounds) = (state.reduced(), HashMap::default());
-    let mut search = Search { bounds, moves: Vec::new(), opened: 0, most, is_late, control };
+    let mut search = ScoreSearch { bounds, moves: Vec::new(), opened: 0, most, is_late, control };
     // Each probe asks only whether the lead reaches one value, and the table carries the rest over.
     let ((mut low, mut high), mut guess) = (UNKNOWN, 0);
     while low < high {
@@ -71,7 +71,7 @@ fn after<G: TableGame>(state: &G, played: &G::Move) -> G {
     next
 }
 
-struct Search<'a, G: TableGame> {
+struct ScoreSearch<'a, G: TableGame> {
     /// The least and the most that the player to move may lead by.
     bounds: HashMap<G::Key, (i32, i32)>,
     /// Of every open state.
@@ -82,7 +82,7 @@ struct Search<'a, G: TableGame> {
     control: &'a Control,
 }
 
-impl<G: TableGame> Search<'_, G> {
+impl<G: TableGame> ScoreSearch<'_, G> {
     /// A bound on the lead of the player to move: a lower one if it reaches the goal, and else an upper one.
     fn probe(&mut self, state: &G, goal: i32, depth: usize) -> Result<i32> {
         let (low, high) = self.known(state, goal);

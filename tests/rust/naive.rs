@@ -115,7 +115,7 @@ fn check<G: ImpartialGame>(game: G, positions: &[G::Position]) {
 #[test]
 fn heap_games_have_the_values_and_the_forms_of_their_trees() {
     for code in ["0.77", "0.07", "0.123", "4.7", "0.3122"] {
-        check(Octal::new(code).unwrap(), &heaps(0..8u8));
+        check(Octal::new(code).unwrap(), &heaps(0..8));
     }
 }
 
@@ -130,5 +130,5 @@ fn boards_have_the_values_and_the_forms_of_their_trees() {
 #[test]
 fn a_rule_with_a_pass_has_the_values_and_the_forms_of_its_trees() {
     let rule = Rule::new("a, b -> a - k, b; a - 1, b - 2").unwrap().with_pass().unwrap();
-    check(rule, &[[0u8, 3, 1], [2, 2, 0], [2, 2, 1], [3, 4, 1]].map(heaps));
+    check(rule, &[[0, 3, 1], [2, 2, 0], [2, 2, 1], [3, 4, 1]].map(heaps));
 }

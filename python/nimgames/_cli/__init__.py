@@ -1,6 +1,8 @@
 """The command line. Exit status: 0 done, 1 a limit or a failure, 2 bad input, 130 interrupted."""
 
+import functools
 import io
+import logging
 import os
 import sys
 import warnings
@@ -82,6 +84,20 @@ def cli() -> None:
     a game as it prints, such as 'Bachet(3, 1)', or a rule, such as 'n -> n - k * k'.
     Counts may be typed 1000000, 1_000_000, 1e6 or 2^20.
     """
+
+
+def _log_methods(context: click.Context, _option: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        logger, handler = logging.getLogger("nimgames"), logging.StreamHandler()
+        context.call_on_close(functools.partial(logger.setLevel, logger.level))
+        context.call_on_close(functools.partial(logger.removeHandler, handler))
+        logger.addHandler(handler)
+        logger.setLevel(logging.DEBUG)
+
+
+for _command in cli, *cli.commands.values():
+    _help = "Say on standard error which methods are tried, and why each is passed over."
+    click.option("-v", "--verbose", is_flag=True, expose_value=False, callback=_log_methods, help=_help)(_command)
 
 
 def main() -> None:

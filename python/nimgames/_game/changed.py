@@ -1,4 +1,4 @@
-"""The moves of a game with a pass or an ending, and the rules that can stand in for it."""
+"""What the crate needs to search a game with a pass or an ending, and the rules that can stand in for it."""
 
 import contextlib
 import functools
@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nimgames import _core
+from nimgames._game.own import Rules
 from nimgames._positions.passed import Passed
 from nimgames._positions.shapes import Shape
 from nimgames._run.errors import PositionError, RulesError
@@ -42,7 +43,7 @@ class ChangedMoves:
         if isinstance(change, str):
             if base._position_shape not in _SHAPES_OF_NUMBERS:
                 raise TypeError(f"the positions of {base} are not numbers, so its ending must be a function")
-            _where(change, self._names(2 if base._position_shape is Shape.TWO_HEAPS else 26))
+            _formula(change, self._names(2 if base._position_shape is Shape.TWO_HEAPS else 26))
 
     def as_rule(self, heaps: int) -> "Game | None":
         if heaps not in self.rules_by_heaps:
@@ -53,10 +54,13 @@ class ChangedMoves:
             self.rules_by_heaps[heaps] = rule
         return self.rules_by_heaps[heaps]
 
-    def least_sums(self, position: Any) -> int:
-        if self._change is not None:
-            return 0
-        return self._base._least_sums(position.position if isinstance(position, Passed) else position)
+    def native_rules(self) -> tuple[str, Rules]:
+        """The crate makes the change, to the options that the base game lists."""
+        base = self._base
+        if self._change is None:
+            return "with-pass", Rules(base.options, base._unordered, base._normal_position, base._least_sums)
+        has_ended = self._change if callable(self._change) else functools.partial(self._holds, self._change)
+        return "with-ending", Rules(base.options, None, base._normal_position, has_ended=has_ended)
 
     def whole(self, position: Any) -> Hashable:
         if self._change is None and isinstance(position, Passed):
@@ -70,33 +74,15 @@ class ChangedMoves:
         unordered = self._base._unordered
         return Passed(unordered(position.position)) if isinstance(position, Passed) else unordered(position)
 
-    def options(self, position: Any) -> list[Any]:
-        if self._change is not None:
-            return [] if self._has_ended(self._change, position) else self._base.options(position)
-        if isinstance(position, Passed):
-            return [Passed(option) for option in self._base.options(position.position)]
-        options = self._base.options(position)
-        return options and [*options, Passed(position)]
-
-    def _has_ended(self, condition: str | Callable[[Any], object], position: Any) -> object:
-        if callable(condition):
-            return condition(position)
+    def _holds(self, condition: str, position: Any) -> bool:
         position = position.position if isinstance(position, Passed) else position
         numbers = position if isinstance(position, tuple) else (position,)
         if not all(isinstance(number, int) for number in numbers):
             raise PositionError(f"a formula reads numbers, and {show(position)[:60]} is not made of them")
-        return bool(numbers) and _where(condition, self._names(len(numbers)))._is_in_domain(numbers)
+        return bool(numbers) and _formula(condition, self._names(len(numbers))).holds(numbers)
 
     def _names(self, count: int) -> tuple[str, ...]:
         return tuple(rule[1] if (rule := self._origin._rule()) else _core.heap_names(count))
 
 
-@functools.lru_cache(64)
-def _where(formula: str, names: tuple[str, ...]) -> _core.Game:
-    """A rule whose domain is where the formula holds."""
-    listed, rule = ", ".join(names), _core.Game()
-    # This reads the formula on its own, so that nothing in it can close the bracket.
-    rule._set_rules("rule", f"{listed} -> {listed}")
-    _core.Game()._set_changed_rule(rule, formula)
-    rule._set_rules("rule", f"{listed} if ({formula}\n) -> {listed}")
-    return rule
+_formula = functools.lru_cache(64)(_core.Formula)

@@ -488,9 +488,8 @@ class ChangedGame(Changed):
     _winning_moves = by_rule_if_any(Game._winning_moves)
 
     def _start_afresh(self) -> None:
-        self._moves = moves = ChangedMoves(self._base, self._change, self._origin)
-        rules = Rules(moves.options, moves.unordered if self._change is None else None, moves.whole, moves.least_sums)
-        self._set_rules("from-options", rules, self._base._is_loopy())
+        self._moves = ChangedMoves(self._base, self._change, self._origin)
+        self._set_rules(*self._moves.native_rules(), self._base._is_loopy())
 
     def _as_rule(self, heaps: int) -> Game | None:
         if (rule := self._moves.as_rule(heaps)) and "_limits" in vars(self) and rule.limits is not self.limits:
@@ -501,9 +500,6 @@ class ChangedGame(Changed):
         stand_ins = filter(None, list(self._moves.rules_by_heaps.values()))
         stores = [super()._cache_info(), *(rule._cache_info() for rule in stand_ins)]
         return sum(positions for positions, _ in stores), sum(memory for _, memory in stores)
-
-    def _least_sums(self, position: Any) -> int:
-        return self._moves.least_sums(position)
 
     def _unordered(self, position: Any) -> Any:
         return self._moves.unordered(position)

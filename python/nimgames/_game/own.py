@@ -21,7 +21,7 @@ class Rules:
     """A user's functions, and the positions that one solver has met. The solver reads these attributes by name.
 
     If there is a function `as_whole`, each position from a caller goes through it, and a Split is not taken apart.
-    `least_reach` is a lower bound on the positions that can follow one.
+    `least_reach` is a lower bound on the positions that can follow one. `has_ended` is for a game with an ending.
     """
 
     size_of = staticmethod(sys.getsizeof)
@@ -32,11 +32,13 @@ class Rules:
         canonical: Callable[[Any], Hashable] | None,
         as_whole: Callable[[Any], Hashable] | None = None,
         least_reach: Callable[[Any], int] = lambda position: 0,
+        has_ended: Callable[[Any], object] = lambda position: False,
     ) -> None:
         self.options = stoppable(options)
         self.canonical = None if canonical is None else stoppable(canonical)
         self.as_whole = as_whole
         self.least_reach = least_reach
+        self.has_ended = stoppable(has_ended)
         self.numbers: dict[Hashable, int] = {}
         self.positions: list[Hashable] = []
 

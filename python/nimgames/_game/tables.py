@@ -7,7 +7,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
-from nimgames._game import blocking
+from nimgames import _core
+from nimgames._game.own import Rules
 from nimgames._run.errors import LimitError, PositionError
 from nimgames._run.integers import flag, integer, show
 from nimgames._run.limits import Limits
@@ -51,8 +52,11 @@ def outcomes(game: "Game", axes: Axes, misere: bool, block: SupportsIndex, progr
     if (table := _by_rule(rule, axes, "outcome", misere, blocked, progress)) is not None:
         return table
     if blocked:
-        is_p = blocking.solver(game.options, blocked, game._limits)
-        return each_cell(game, lambda cell: is_p(game._normal_position(cell)), axes, progress, bool)
+        # Options that are equal to the caller count once, so it searches the positions as the caller writes them.
+        as_written, limits = _core.Game(), game._limits
+        as_written._set_rules("from-options", Rules(game.options, None, game._normal_position))
+        as_written._set_limits(limits.memory, limits.positions, limits.options, limits.work)
+        return each_cell(game, lambda cell: as_written._is_p_with_blocking(cell, blocked), axes, progress, bool)
     outcome = functools.partial(game.outcome, misere=misere, progress=False)
     return each_cell(game, lambda cell: outcome(cell) is Outcome.P, axes, progress, bool)
 

@@ -46,7 +46,7 @@ enum Kind {
 pub struct Compound<G: ImpartialGame> {
     kind: Kind,
     terms: SubSolver<G>,
-    ordinal_values: Store<ordinal::Memo<G::Position>>,
+    ordinal_values: Store<ordinal::BaseValues<G::Position>>,
 }
 
 impl<G: ImpartialGame> Compound<G> {

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use super::moves::{Choice, Out, Terms};
 use crate::game::{CacheInfo, ImpartialGame, Play};
 use crate::nimber::Nimber;
-use crate::run::{Footprint, Memo as _, Result, Store, reserve_entry};
+use crate::run::{CountedMap as _, Footprint, Result, Store, reserve_entry};
 
 fn push_in<G: ImpartialGame>(
     terms: &Terms<'_, G>,
@@ -37,18 +37,18 @@ pub(super) fn is_p<G: ImpartialGame>(terms: &Terms<'_, G>, play: Play) -> Result
 }
 
 /// Values that took those of the options of a base. If that is an ordinal sum too, each would be found again and again.
-pub(super) struct Memo<P> {
+pub(super) struct BaseValues<P> {
     values: HashMap<(Vec<Vec<P>>, Play), Nimber>,
     owned_bytes: usize,
 }
 
-impl<P> Default for Memo<P> {
+impl<P> Default for BaseValues<P> {
     fn default() -> Self {
         Self { values: HashMap::default(), owned_bytes: 0 }
     }
 }
 
-impl<P: Eq + Hash> Footprint for Memo<P> {
+impl<P: Eq + Hash> Footprint for BaseValues<P> {
     fn cache_info(&self) -> CacheInfo {
         CacheInfo::new(self.values.len(), self.values.bytes() + self.owned_bytes)
     }
@@ -57,7 +57,7 @@ impl<P: Eq + Hash> Footprint for Memo<P> {
 pub(super) fn remembered_value<G: ImpartialGame>(
     terms: &Terms<'_, G>,
     play: Play,
-    memo: &Store<Memo<G::Position>>,
+    memo: &Store<BaseValues<G::Position>>,
 ) -> Result<Nimber> {
     let (key, control) = ((terms.terms.to_vec(), play), terms.control);
     if let Some(known) = memo.lock().values.get(&key) {

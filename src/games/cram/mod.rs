@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::cells::Cells;
 use super::grid::Grid;
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
+use crate::game::{FoundPacking, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result};
 use search::CramRules;
@@ -126,7 +126,7 @@ impl Internals<Grid, ()> for Cram {
         Some(grid.in_one_word().map_or(grid, |board| Grid::from_marked(folded::simplified(board))))
     }
 
-    fn packed(&self, grid: &Grid, play: Play, _: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, grid: &Grid, play: Play, _: &Control) -> Result<FoundPacking<'_>> {
         Ok(Some(Box::new(CramRules::subject(grid, play))))
     }
 }

@@ -9,7 +9,7 @@ use super::shape::is_mirrored;
 use super::{Cram, dominoes, folded};
 use crate::game::{ImpartialGame, Play, memo_key};
 use crate::games::grid::{Grid, Marked};
-use crate::search::{Key, Meter, Packed, Root, Rules, Sink, Step};
+use crate::search::{Key, Meter, MoveGenerator, PackedSum, Root, Sink, Step};
 use crate::solve::packed::title;
 use crate::vector::Bits;
 
@@ -30,10 +30,10 @@ pub(super) struct CramRules {
 struct Pieces(Play);
 
 impl CramRules {
-    pub fn subject(grid: &Grid, play: Play) -> Packed<Self> {
+    pub fn subject(grid: &Grid, play: Play) -> PackedSum<Self> {
         let (rules, mut root) = (Self { pieces: Pieces(play), moves: folded::Moves::new() }, Root::default());
         let _ = rules.pieces.push_unfolded(grid, &mut root);
-        Packed { rules, title: title(b"cram 1", play), root }
+        PackedSum { rules, title: title(b"cram 1", play), root }
     }
 }
 
@@ -92,7 +92,7 @@ impl Pieces {
     }
 }
 
-impl Rules for CramRules {
+impl MoveGenerator for CramRules {
     type Part = Board;
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::direct::Direct;
 use super::host::{Host, image};
 use super::vertices::Vertices;
 use crate::game::Play;
-use crate::search::{Key, Meter, Packed, Root, Rules, Sink, Step, Values};
+use crate::search::{Key, Meter, MoveGenerator, PackedSum, Root, Sink, Step, ValueSet};
 use crate::vector::Bits;
 
 const DIFFICULTY_PER_VERTEX: u32 = 10;
@@ -34,12 +34,12 @@ pub(super) struct DenseRules<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> DenseRules<WORDS> {
-    pub fn subject(host: Arc<Host>, piece: &[usize], play: Play) -> Packed<Self> {
+    pub fn subject(host: Arc<Host>, piece: &[usize], play: Play) -> PackedSum<Self> {
         let (title, mut root) = (host.title(play), Root::default());
         let direct_size = if play == Play::Normal { MOST_DIRECT } else { 0 };
         let rules = Self { host, play, direct_size, direct: Direct::new(), moves: Vec::new(), images: Vec::new() };
         let _ = rules.push_pieces(piece.iter().copied().collect(), &mut root);
-        Packed { rules, title, root }
+        PackedSum { rules, title, root }
     }
 
     /// The vertices that are connected to the first.
@@ -115,7 +115,7 @@ impl<const WORDS: usize> DenseRules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Rules for DenseRules<WORDS> {
+impl<const WORDS: usize> MoveGenerator for DenseRules<WORDS> {
     type Part = Key<Vertices<WORDS>>;
 
     /// The moves that take most vertices come first.
@@ -152,7 +152,13 @@ impl<const WORDS: usize> Rules for DenseRules<WORDS> {
     }
 
     #[inline(always)]
-    fn answer_directly(&mut self, bits: Bits, part: &Self::Part, wanted: Values, possible: Values) -> Option<Values> {
+    fn answer_directly(
+        &mut self,
+        bits: Bits,
+        part: &Self::Part,
+        wanted: ValueSet,
+        possible: ValueSet,
+    ) -> Option<ValueSet> {
         let (set, mut count) = (part.words, 0);
         if set.len() > self.direct_size.saturating_sub(FEWER_PER_VALUE * wanted.ilog2()).max(ALWAYS_DIRECT) {
             return None;

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::search::Values;
+use crate::search::ValueSet;
 use crate::vector::Bits;
 
 const MOST_VERTICES: usize = 32;
@@ -39,7 +39,7 @@ impl Direct {
 
     /// Narrows the `possible` values of the first `vertices` to one, or to none that is `wanted`, unless that takes long.
     #[inline(always)]
-    pub fn answer(&mut self, bits: Bits, vertices: u32, wanted: Values, possible: Values) -> Option<Values> {
+    pub fn answer(&mut self, bits: Bits, vertices: u32, wanted: ValueSet, possible: ValueSet) -> Option<ValueSet> {
         let all = ((1u64 << vertices) - 1) as u32;
         if vertices <= TINY {
             return Some(1 << self.tiny_value(bits, all));

@@ -13,7 +13,7 @@ mod tests;
 mod vertices;
 
 use crate::explain::Explain;
-use crate::game::{FoundSubject, ImpartialGame, Internals, Options, Play, own_internals};
+use crate::game::{FoundPacking, ImpartialGame, Internals, Options, Play, own_internals};
 use crate::run::{Control, Result};
 use dense::DenseRules;
 pub use graph::Graph;
@@ -59,7 +59,7 @@ impl ImpartialGame for NodeKayles {
 }
 
 impl Internals<Graph, usize> for NodeKayles {
-    fn packed(&self, piece: &Graph, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, piece: &Graph, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         let Some((host, vertices)) = piece.in_host(control)? else { return Ok(None) };
         Ok(Some(match host.layout {
             Layout::Dense(..=2) => Box::new(DenseRules::<2>::subject(host, &vertices, play)),

@@ -8,7 +8,7 @@ use super::host::Host;
 use super::outline::{Traced, Tracer};
 use super::vertices::Vertices;
 use crate::game::Play;
-use crate::search::{Key, Meter, Packed, Root, Rules, Sink, Step, Words};
+use crate::search::{Key, Meter, MoveGenerator, PackedSum, Root, Sink, Step, Words};
 use crate::vector::Bits;
 
 /// The labels of the two kinds of key.
@@ -56,14 +56,14 @@ pub(super) struct SparseRules<const WORDS: usize, const KEY: usize> {
 }
 
 impl<const WORDS: usize, const KEY: usize> SparseRules<WORDS, KEY> {
-    pub fn subject(host: Arc<Host>, piece: &[usize], play: Play) -> Packed<Self> {
+    pub fn subject(host: Arc<Host>, piece: &[usize], play: Play) -> PackedSum<Self> {
         let (title, mut root) = (host.title(play), Root::default());
         let (colouring, tracer) = (Colouring::new(host.len()), Tracer::new(&host));
         let mut rules =
             Self { host, play, colouring, tracer, moves: piece.iter().map(|&vertex| vertex as u16).collect() };
         rules.colouring.colour(&rules.host, &rules.moves, &[]);
         let _ = rules.push_pieces(0, &mut root);
-        Packed { rules, title, root }
+        PackedSum { rules, title, root }
     }
 
     /// Gives `out` the option that has this lane of the colouring.
@@ -119,7 +119,7 @@ impl<const WORDS: usize, const KEY: usize> SparseRules<WORDS, KEY> {
     }
 }
 
-impl<const WORDS: usize, const KEY: usize> Rules for SparseRules<WORDS, KEY> {
+impl<const WORDS: usize, const KEY: usize> MoveGenerator for SparseRules<WORDS, KEY> {
     type Part = Key<Piece<WORDS, KEY>>;
 
     /// The moves that take most vertices come first.

@@ -6,7 +6,7 @@ use super::host::Host;
 use super::symmetry::automorphisms;
 use super::*;
 use crate::misere::Form;
-use crate::search::{Call, Memos, Subject};
+use crate::search::{Call, Memos, PackedPosition};
 use crate::testing::seeded;
 use crate::{Outcome, Plain, Solver};
 
@@ -46,7 +46,7 @@ fn graphs(most: usize) -> impl Strategy<Value = Graph> {
     })
 }
 
-fn subjects(graph: &Graph, play: Play) -> [Box<dyn Subject>; 5] {
+fn subjects(graph: &Graph, play: Play) -> [Box<dyn PackedPosition>; 5] {
     let all: Vec<usize> = (0..graph.len()).collect();
     let host = |layout| Arc::new(Host::with_layout(layout, all.clone(), lists(graph), &Control::default()).unwrap());
     [

@@ -72,7 +72,7 @@ impl Kernel for Look<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<Outlook> {
-        let mut search = Search::new(self);
+        let mut search = OutlookSearch::new(self);
         let (marked, sifted) = search.rare_parts();
         search.mark(simd, marked)?;
         search.settle_common(simd, &sifted)?;
@@ -83,7 +83,7 @@ impl Kernel for Look<'_> {
 }
 
 /// An outlook in the making. A value is in `wanted` only while it has been sought in every piece so far.
-struct Search<'a> {
+struct OutlookSearch<'a> {
     look: Look<'a>,
     outlook: Outlook,
     /// Those of all the heaps, and a few more to fill the lanes.
@@ -96,7 +96,7 @@ struct Search<'a> {
     is_open: Vec<bool>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> OutlookSearch<'a> {
     #[inline(always)]
     fn new(look: Look<'a>) -> Self {
         let (splits, values, heaps) = (look.job.code.splits(), look.values, look.heaps.clone());

@@ -5,7 +5,7 @@ use crate::heap::values::Window;
 use crate::run::{Error, Result};
 
 /// Compares each heap with the one a period later, until a whole window agrees: all later heaps then do.
-pub(super) struct Search {
+pub(super) struct PreperiodSearch {
     pub period: usize,
     /// The next heap to compare.
     pub next: usize,
@@ -15,7 +15,7 @@ pub(super) struct Search {
     pub cursors: [Option<Window>; 2],
 }
 
-impl Search {
+impl PreperiodSearch {
     /// `from` is 0, or the start of a window that does not recur.
     pub fn new(period: usize, from: usize) -> Self {
         Self { period, next: from, preperiod: 0, cursors: [None, None] }

@@ -1,9 +1,9 @@
-//! A survey as the contents of a checkpoint. docs/research.md lists the fields.
+//! A survey as the contents of a checkpoint. docs/formats.md lists the fields.
 
 use std::borrow::Cow;
 
 use super::Run;
-use super::preperiod::Search;
+use super::preperiod::PreperiodSearch;
 use super::tally::{Seen, Tally};
 use super::watch::{Finding, MOST_WINDOWS, STRIDE, Watch};
 use crate::heap::engine::{Engine, Job, Pass, Space};
@@ -76,13 +76,17 @@ fn read_windows(fields: &mut Reader<'_>, len: usize, most: usize) -> Option<Vec<
 }
 
 /// The work under way, which format 1 does not have.
-fn read_unfinished(fields: &mut Reader<'_>, len: usize, heap: usize) -> Option<(Option<Search>, Option<Pass>)> {
+fn read_unfinished(
+    fields: &mut Reader<'_>,
+    len: usize,
+    heap: usize,
+) -> Option<(Option<PreperiodSearch>, Option<Pass>)> {
     let (period, next, preperiod) = (fields.size()?, fields.size()?, fields.size()?);
     let cursors = [read_windows(fields, len, 1)?.pop(), read_windows(fields, len, 1)?.pop()];
     let (first, words) = (fields.size()?, read_pairs(fields)?);
     let missing = words.map(|(low, high)| u128::from(high) << 64 | u128::from(low)).collect();
     let fits = next.checked_add(period)? <= heap && preperiod <= next && first <= heap.div_ceil(2);
-    let search = (period > 0).then_some(Search { period, next, preperiod, cursors });
+    let search = (period > 0).then_some(PreperiodSearch { period, next, preperiod, cursors });
     fits.then_some((search, (first > 0).then_some(Pass { heap, first, missing })))
 }
 

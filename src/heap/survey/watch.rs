@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use smallvec::SmallVec;
 
-use super::preperiod::Search;
+use super::preperiod::PreperiodSearch;
 use crate::heap::engine::{Job, Recall, Space};
 use crate::heap::period::Period;
 use crate::heap::values::{Values, Window};
@@ -28,7 +28,7 @@ const VALUES_IN_WINDOWS: usize = 1 << 22;
 /// What is known of the period that holds for the heaps so far.
 pub(super) enum Finding {
     Nothing,
-    Recurs(Search),
+    Recurs(PreperiodSearch),
     Seen(Period),
 }
 
@@ -81,7 +81,7 @@ impl Watch {
             }
             if let Some((index, period)) = self.recurrence(values, control)? {
                 let from = index.checked_sub(1).map_or(0, |before| values.windows[before].start());
-                self.finding = Finding::Recurs(Search::new(period, from));
+                self.finding = Finding::Recurs(PreperiodSearch::new(period, from));
             }
             self.next += STRIDE;
         }

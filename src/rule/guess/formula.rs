@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::positions::Positions;
-use super::quantity::{Quantity, Values, Vocabulary};
+use super::quantity::{Allowed, Quantity, Vocabulary};
 use super::sample::{Bounds, Sample};
 use super::symmetry::symmetries;
 use crate::rule::program::Program;
@@ -33,13 +33,13 @@ const STEPS: u64 = 4;
 #[derive(Clone)]
 struct Comparison {
     quantity: Quantity,
-    values: Values,
+    values: Allowed,
 }
 
 impl Comparison {
     fn indices(&self, positions: &Positions) -> Vec<usize> {
         let values = self.quantity.over(positions);
-        let Values::Between(low, high) = self.values else {
+        let Allowed::Between(low, high) = self.values else {
             return (0..values.len()).filter(|&index| self.values.has(values[index].into())).collect();
         };
         // With no branch, as the answers follow no pattern.
@@ -244,7 +244,7 @@ impl Fit<'_> {
             if let Some((gain, (low, high))) =
                 useful.map(|(count, test)| (gain(count), test)).max_by(|a, b| a.0.total_cmp(&b.0))
             {
-                ranked.push((gain, quantity, Values::Between(low, high)));
+                ranked.push((gain, quantity, Allowed::Between(low, high)));
             }
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -320,7 +320,7 @@ impl Fit<'_> {
         seed: &Positions,
         wanted: &Positions,
         unwanted: &Positions,
-    ) -> Result<Values> {
+    ) -> Result<Allowed> {
         self.control.tick(10 * STEPS * (wanted.len() + unwanted.len()) as u64)?;
         let (quantity, own) = (&comparison.quantity, i64::from(comparison.quantity.over(seed)[0]));
         let mut is_allowed: BTreeMap<i64, bool> =
@@ -333,22 +333,22 @@ impl Fit<'_> {
         let mut allowed: Vec<i64> =
             is_allowed.into_iter().filter_map(|(value, is_allowed)| is_allowed.then_some(value)).collect();
         if quantity.modulus.is_some() {
-            return Ok(Values::Among(allowed));
+            return Ok(Allowed::Among(allowed));
         }
         let run: Vec<i64> = allowed.iter().copied().filter(|value| below < *value && *value < above).collect();
         let (low, high) = (run.first().map_or(own, |&low| low), run.last().map_or(own, |&high| high));
         allowed.retain(|value| value.abs() <= self.reach);
-        let is_endless = !matches!(comparison.values, Values::Between(from, to) if from == to) && run.len() > 1
+        let is_endless = !matches!(comparison.values, Allowed::Between(from, to) if from == to) && run.len() > 1
             || own.abs() > self.reach;
         Ok(match (below == i64::MIN, above == i64::MAX) {
             (_, true) if is_endless || high > self.reach => {
-                Values::Between(if below < 0 { low.min(0) } else { low }, i64::MAX)
+                Allowed::Between(if below < 0 { low.min(0) } else { low }, i64::MAX)
             }
             (true, _) if is_endless && (low < 0 || run.len() >= allowed.len()) || low < -self.reach => {
-                Values::Between(i64::MIN, if above > 0 { high.max(0) } else { high })
+                Allowed::Between(i64::MIN, if above > 0 { high.max(0) } else { high })
             }
-            _ if run.len() >= allowed.len() => Values::Between(low, high),
-            _ => Values::Among(allowed),
+            _ if run.len() >= allowed.len() => Allowed::Between(low, high),
+            _ => Allowed::Among(allowed),
         })
     }
 

@@ -8,7 +8,7 @@ use super::positions::Positions;
 pub(super) const FEW_HEAPS: usize = 6;
 
 #[derive(Clone, PartialEq)]
-enum Form {
+enum Shape {
     /// A factor for each of some heaps.
     Sum(Vec<(usize, i64)>),
     Least(Vec<usize>),
@@ -23,7 +23,7 @@ enum Form {
 /// A number that depends on a position.
 #[derive(Clone)]
 pub(super) struct Quantity {
-    form: Form,
+    form: Shape,
     pub modulus: Option<i64>,
     /// As it is written, without the modulus.
     text: String,
@@ -31,14 +31,14 @@ pub(super) struct Quantity {
 
 /// The values that a formula allows a quantity.
 #[derive(Clone, PartialEq)]
-pub(super) enum Values {
+pub(super) enum Allowed {
     /// From and to, where `i64::MIN` and `i64::MAX` leave an end open.
     Between(i64, i64),
     /// In order.
     Among(Vec<i64>),
 }
 
-impl Values {
+impl Allowed {
     pub fn has(&self, value: i64) -> bool {
         match self {
             Self::Between(low, high) => (*low..=*high).contains(&value),
@@ -70,7 +70,7 @@ impl Vocabulary<'_> {
                 .collect(),
             _ => (0..self.heaps).flat_map(|b| (0..b).map(move |a| vec![a, b])).chain([all.clone()]).collect(),
         };
-        let mut forms: Vec<Form> = (0..self.names.len()).map(|name| Form::Sum(vec![(name, 1)])).collect();
+        let mut forms: Vec<Shape> = (0..self.names.len()).map(|name| Shape::Sum(vec![(name, 1)])).collect();
         for heaps in subsets.iter().filter(|heaps| heaps.len() > 1) {
             let signs = if heaps.len() <= FEW_HEAPS { 1usize << (heaps.len() - 1) } else { 1 };
             let signed = |minus: usize| {
@@ -80,20 +80,20 @@ impl Vocabulary<'_> {
                     .map(|(&heap, index)| (heap, 1 - 2 * ((2 * minus).unbounded_shr(index) & 1) as i64))
                     .collect()
             };
-            forms.extend((0..signs).map(|minus| Form::Sum(signed(minus))));
-            forms.push(Form::NimSum(heaps.iter().map(|&heap| (heap, None)).collect()));
+            forms.extend((0..signs).map(|minus| Shape::Sum(signed(minus))));
+            forms.push(Shape::NimSum(heaps.iter().map(|&heap| (heap, None)).collect()));
             if *heaps == all || *heaps == free {
-                forms.extend([Form::Least(heaps.clone()), Form::Most(heaps.clone())]);
+                forms.extend([Shape::Least(heaps.clone()), Shape::Most(heaps.clone())]);
             }
             if let (&[a, b], true) = (&heaps[..], self.heaps <= 3) {
                 let most = if self.heaps == 2 { 5 } else { 2 };
                 let slopes = (1..=most).flat_map(|x: i64| (-most..=2).map(move |y| (x, y)));
                 let slopes = slopes.filter(|&(x, y)| y != 0 && x.gcd(&y) == 1 && x * y.abs() > 1 && (y < 0 || x <= 2));
-                forms.extend(slopes.map(|(x, y)| Form::Sum(vec![(a, x), (b, y)])).chain([Form::Gap(a, b)]));
+                forms.extend(slopes.map(|(x, y)| Shape::Sum(vec![(a, x), (b, y)])).chain([Shape::Gap(a, b)]));
             }
         }
         if let [heap] = free[..] {
-            forms.extend([Form::Carry(heap, 1), Form::Carry(heap, -1)]);
+            forms.extend([Shape::Carry(heap, 1), Shape::Carry(heap, -1)]);
         }
         forms.into_iter().map(|form| self.quantity(form, None)).collect()
     }
@@ -102,70 +102,70 @@ impl Vocabulary<'_> {
     pub fn modulo(&self, plain: &[Quantity], modulus: i64) -> Vec<Quantity> {
         let wraps = |heap: usize| self.bounds[heap].is_none_or(|bound| bound > modulus);
         let is_simple = |quantity: &&Quantity| match &quantity.form {
-            Form::Sum(terms) if terms.len() == 1 => wraps(terms[0].0),
-            Form::Sum(terms) if terms.len() == 2 => {
+            Shape::Sum(terms) if terms.len() == 1 => wraps(terms[0].0),
+            Shape::Sum(terms) if terms.len() == 2 => {
                 terms.iter().all(|(_, factor)| factor.abs() <= 2 && 2 * factor.abs() <= modulus)
             }
-            Form::Sum(terms) => {
+            Shape::Sum(terms) => {
                 self.heaps <= 3 || terms.len() == self.heaps && terms.iter().all(|&(_, factor)| factor == 1)
             }
-            Form::Least(_) | Form::Most(_) => true,
-            Form::Gap(..) | Form::NimSum(_) | Form::Carry(..) => false,
+            Shape::Least(_) | Shape::Most(_) => true,
+            Shape::Gap(..) | Shape::NimSum(_) | Shape::Carry(..) => false,
         };
         let remainders =
             plain.iter().filter(is_simple).map(|plain| Quantity { modulus: Some(modulus), ..plain.clone() });
-        let nim_sum = Form::NimSum((0..self.heaps).map(|heap| (heap, wraps(heap).then_some(modulus))).collect());
+        let nim_sum = Shape::NimSum((0..self.heaps).map(|heap| (heap, wraps(heap).then_some(modulus))).collect());
         remainders.chain((self.heaps > 1 && modulus > 2).then(|| self.quantity(nim_sum, None))).collect()
     }
 
-    fn quantity(&self, form: Form, modulus: Option<i64>) -> Quantity {
+    fn quantity(&self, form: Shape, modulus: Option<i64>) -> Quantity {
         let name = |heap: &usize| self.names[*heap].as_str();
         let listed = |heaps: &[usize]| heaps.iter().map(name).collect::<Vec<_>>().join(", ");
         let text = match &form {
-            Form::Sum(terms) => {
+            Shape::Sum(terms) => {
                 let (added, taken) = (self.side(terms, 1), self.side(terms, -1));
                 [added.join(" + ")].into_iter().chain(taken).collect::<Vec<_>>().join(" - ")
             }
-            Form::Least(heaps) => format!("min({})", listed(heaps)),
-            Form::Most(heaps) => format!("max({})", listed(heaps)),
-            Form::Gap(a, b) => format!("abs({} - {})", name(a), name(b)),
-            Form::NimSum(heaps) => {
+            Shape::Least(heaps) => format!("min({})", listed(heaps)),
+            Shape::Most(heaps) => format!("max({})", listed(heaps)),
+            Shape::Gap(a, b) => format!("abs({} - {})", name(a), name(b)),
+            Shape::NimSum(heaps) => {
                 let term = |(heap, modulus): &(usize, Option<i64>)| {
                     modulus.map_or(name(heap).into(), |modulus| format!("{} % {modulus}", name(heap)))
                 };
                 heaps.iter().map(term).collect::<Vec<_>>().join(" ^ ")
             }
-            Form::Carry(heap, step) => format!("{0} & ({0} {1} 1)", name(heap), if *step > 0 { '+' } else { '-' }),
+            Shape::Carry(heap, step) => format!("{0} & ({0} {1} 1)", name(heap), if *step > 0 { '+' } else { '-' }),
         };
         Quantity { form, modulus, text }
     }
 
     /// The same comparison, said of the heap `images[heap]` in the place of each.
-    pub fn permuted(&self, quantity: &Quantity, values: &Values, images: &[usize]) -> (Quantity, Values) {
+    pub fn permuted(&self, quantity: &Quantity, values: &Allowed, images: &[usize]) -> (Quantity, Allowed) {
         fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
             let mut items = Vec::from_iter(items);
             items.sort_unstable();
             items
         }
         let mut form = match &quantity.form {
-            Form::Sum(terms) => Form::Sum(sorted(terms.iter().map(|&(heap, factor)| (images[heap], factor)))),
-            Form::Least(heaps) => Form::Least(sorted(heaps.iter().map(|&heap| images[heap]))),
-            Form::Most(heaps) => Form::Most(sorted(heaps.iter().map(|&heap| images[heap]))),
-            &Form::Gap(a, b) => Form::Gap(images[a].min(images[b]), images[a].max(images[b])),
-            Form::NimSum(heaps) => Form::NimSum(sorted(heaps.iter().map(|&(heap, modulus)| (images[heap], modulus)))),
-            &Form::Carry(heap, step) => Form::Carry(images[heap], step),
+            Shape::Sum(terms) => Shape::Sum(sorted(terms.iter().map(|&(heap, factor)| (images[heap], factor)))),
+            Shape::Least(heaps) => Shape::Least(sorted(heaps.iter().map(|&heap| images[heap]))),
+            Shape::Most(heaps) => Shape::Most(sorted(heaps.iter().map(|&heap| images[heap]))),
+            &Shape::Gap(a, b) => Shape::Gap(images[a].min(images[b]), images[a].max(images[b])),
+            Shape::NimSum(heaps) => Shape::NimSum(sorted(heaps.iter().map(|&(heap, modulus)| (images[heap], modulus)))),
+            &Shape::Carry(heap, step) => Shape::Carry(images[heap], step),
         };
         // The first term of a sum is always added.
         let values = match &mut form {
-            Form::Sum(terms) if terms[0].1 < 0 => {
+            Shape::Sum(terms) if terms[0].1 < 0 => {
                 terms.iter_mut().for_each(|(_, factor)| *factor = -*factor);
                 let negated = |value: i64| match (value, quantity.modulus) {
                     (i64::MIN | i64::MAX, _) => !value,
                     (_, modulus) => modulus.map_or(-value, |modulus| (-value).rem_euclid(modulus)),
                 };
                 match values {
-                    &Values::Between(low, high) => Values::Between(negated(high), negated(low)),
-                    Values::Among(values) => Values::Among(sorted(values.iter().copied().map(negated))),
+                    &Allowed::Between(low, high) => Allowed::Between(negated(high), negated(low)),
+                    Allowed::Among(values) => Allowed::Among(sorted(values.iter().copied().map(negated))),
                 }
             }
             _ => values.clone(),
@@ -183,15 +183,15 @@ impl Vocabulary<'_> {
     }
 
     /// A comparison that says that a quantity has one of these values.
-    pub fn say(&self, quantity: &Quantity, values: &Values) -> String {
+    pub fn say(&self, quantity: &Quantity, values: &Allowed) -> String {
         let is_signed = quantity.modulus.is_none() && quantity.is_difference();
         let subject = match (&quantity.form, quantity.modulus) {
-            (Form::Sum(terms), Some(modulus)) if terms.len() > 1 => format!("({}) % {modulus}", quantity.text),
+            (Shape::Sum(terms), Some(modulus)) if terms.len() > 1 => format!("({}) % {modulus}", quantity.text),
             (_, Some(modulus)) => format!("{} % {modulus}", quantity.text),
             (_, None) => quantity.text.clone(),
         };
         let compare = |symbol: &str, value: i64| match &quantity.form {
-            Form::Sum(terms) if is_signed => {
+            Shape::Sum(terms) if is_signed => {
                 let constant = if value == 0 {
                     String::new()
                 } else {
@@ -213,8 +213,8 @@ impl Vocabulary<'_> {
             _ => format!("{low} <= {subject} <= {high}"),
         };
         match values {
-            &Values::Between(low, high) => between(low, high),
-            Values::Among(values) => {
+            &Allowed::Between(low, high) => between(low, high),
+            Allowed::Among(values) => {
                 let others: Vec<i64> =
                     (0..quantity.modulus.unwrap_or(0)).filter(|value| values.binary_search(value).is_err()).collect();
                 match (&values[..], &others[..]) {
@@ -237,34 +237,34 @@ impl Quantity {
         }
         let (columns, mut values) = (&positions.columns, vec![0; positions.len()]);
         match &self.form {
-            Form::Sum(terms) => terms.iter().for_each(|&(heap, factor)| match factor {
+            Shape::Sum(terms) => terms.iter().for_each(|&(heap, factor)| match factor {
                 1 => fold(&mut values, &columns[heap], |sum, heap| sum + heap),
                 -1 => fold(&mut values, &columns[heap], |sum, heap| sum - heap),
                 _ => fold(&mut values, &columns[heap], |sum, heap| sum + factor as i32 * heap),
             }),
-            Form::Least(heaps) => {
+            Shape::Least(heaps) => {
                 values.fill(i32::MAX);
                 heaps.iter().for_each(|&heap| fold(&mut values, &columns[heap], i32::min));
             }
-            Form::Most(heaps) => heaps.iter().for_each(|&heap| fold(&mut values, &columns[heap], i32::max)),
-            &Form::Gap(a, b) => {
+            Shape::Most(heaps) => heaps.iter().for_each(|&heap| fold(&mut values, &columns[heap], i32::max)),
+            &Shape::Gap(a, b) => {
                 [a, b].iter().for_each(|&heap| fold(&mut values, &columns[heap], |gap, heap| (gap - heap).abs()))
             }
-            Form::NimSum(heaps) => heaps.iter().for_each(|&(heap, modulus)| {
+            Shape::NimSum(heaps) => heaps.iter().for_each(|&(heap, modulus)| {
                 fold(&mut values, &reduced(columns[heap].clone(), modulus), |sum, heap| sum ^ heap);
             }),
-            &Form::Carry(heap, step) => fold(&mut values, &columns[heap], |_, heap| heap & (heap + step as i32)),
+            &Shape::Carry(heap, step) => fold(&mut values, &columns[heap], |_, heap| heap & (heap + step as i32)),
         }
         reduced(values, self.modulus)
     }
 
     fn is_difference(&self) -> bool {
-        matches!(&self.form, Form::Sum(terms) if terms.iter().any(|&(_, factor)| factor < 0))
+        matches!(&self.form, Shape::Sum(terms) if terms.iter().any(|&(_, factor)| factor < 0))
     }
 
     /// Whether only its least values can mean anything, as it jumps about.
     pub fn is_bitwise(&self) -> bool {
-        matches!(self.form, Form::NimSum(_) | Form::Carry(..))
+        matches!(self.form, Shape::NimSum(_) | Shape::Carry(..))
     }
 
     /// About what it takes to read.

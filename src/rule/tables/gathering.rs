@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::tally::Tally;
-use crate::run::{Memo, allocated};
+use crate::run::{CountedMap, allocated};
 
 /// A cell holds its value plus this. Anything less says that it has none.
 pub(super) const FIRST_VALUE: u32 = 3;

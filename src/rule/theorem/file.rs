@@ -1,4 +1,4 @@
-//! A theorem as a text file. docs/theorems.md gives the format.
+//! A theorem as a text file. docs/formats.md gives the format.
 
 use std::fs::File;
 use std::io::Read;

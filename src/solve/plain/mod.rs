@@ -65,13 +65,13 @@ impl PlainMemos {
 }
 
 /// The store of the plain searches, during one of them.
-pub(super) struct Plain<'a> {
+pub(super) struct PlainSearches<'a> {
     pub parts: &'a dyn Parts,
     pub memos: &'a mut PlainMemos,
     pub budget: &'a Budget<'a>,
 }
 
-impl Footprint for Plain<'_> {
+impl Footprint for PlainSearches<'_> {
     fn cache_info(&self) -> CacheInfo {
         self.memos.cache_info(self.parts)
     }
@@ -82,7 +82,7 @@ fn parts_of(sum: Sum<'_>, lists: &OptionLists, budget: &Budget<'_>) -> Result<Pa
     Ok(lists.sum_of(sum.numbered(GraphKind::Plain, budget)?))
 }
 
-impl Plain<'_> {
+impl PlainSearches<'_> {
     pub fn sums(&mut self, question: SumQuestion) -> SumSearch<'_> {
         let PlainMemos { lists, sums, forms, reducer, .. } = self.memos;
         let (parts, budget, memo) = (self.parts, self.budget, sums[question.index()].turn_to(question));

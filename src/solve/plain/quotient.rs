@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use super::parts_of;
 use crate::game::Outcome;
 use crate::misere::{Element, Generators, Hunt, Parts, Quotient};
-use crate::run::{Attempt, Control, Declined, Error, Footprint, Limit, Memo, Result, allocated};
+use crate::run::{Attempt, Control, CountedMap, Declined, Error, Footprint, Limit, Result, allocated};
 use crate::solve::Budget;
 use crate::solve::graph::{self, Cursor, OptionLists, PartId, PartSum, name_of_sum};
 use crate::solve::view::Sum;

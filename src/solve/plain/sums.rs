@@ -8,7 +8,7 @@ use super::parts_of;
 use super::reduce::{MixedCursor, Reducer, parts_and_forms};
 use crate::game::{CacheInfo, Counted, Play};
 use crate::nimber::mex;
-use crate::run::{Attempt, Declined, Memo, Result};
+use crate::run::{Attempt, CountedMap, Declined, Result};
 use crate::solve::Budget;
 use crate::solve::graph::{OptionLists, PartSum, Parts, name_of_sum};
 use crate::solve::view::Sum;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break};
 
 use crate::game::{ImpartialGame, Options, Play, memo_key};
 use crate::run::{Control, Error, brief};
-use crate::search::{Halt, Meter, Rules, Sink, Step};
+use crate::search::{Halt, Meter, MoveGenerator, Sink, Step};
 use crate::vector::Bits;
 
 /// A bound that does not fall is an error where it is below this. A higher one only sends a position to the plain search.
@@ -76,7 +76,7 @@ impl<G: ImpartialGame + ?Sized, C: Coding<G>> GameRules<'_, G, C> {
     }
 }
 
-impl<G: ImpartialGame + ?Sized, C: Coding<G>> Rules for GameRules<'_, G, C> {
+impl<G: ImpartialGame + ?Sized, C: Coding<G>> MoveGenerator for GameRules<'_, G, C> {
     type Part = C::Part;
 
     fn list(&mut self, _: Bits, part: &C::Part, meter: &Meter<'_>, out: &mut impl Sink<C::Part>) -> Step {

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use crate::game::{CacheInfo, Counted, ImpartialGame, Options, Private, memo_key};
 use crate::nimber::Nimber;
-use crate::run::{Control, Footprint, Limit, Memo, Result};
+use crate::run::{Control, CountedMap, Footprint, Limit, Result};
 use crate::solve::Budget;
 use crate::solve::graph::{Listing, MORE, NOTHING, PartId, PartSum, Parts};
 

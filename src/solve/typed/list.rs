@@ -8,10 +8,10 @@ use num_bigint::BigUint;
 
 use super::Typed;
 use super::values::ValueSearch;
-use crate::game::{FoundSubject, ImpartialGame, Outcome, Play, Private, Tabulation, Tameness};
+use crate::game::{FoundPacking, ImpartialGame, Outcome, Play, Private, Tabulation, Tameness};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result};
-use crate::search::{Step, Values};
+use crate::search::{Step, ValueSet};
 use crate::solve::Budget;
 use crate::solve::graph::{Journal, PartSum};
 use crate::solve::view::{GraphKind, Positions};
@@ -91,7 +91,7 @@ impl<G: ImpartialGame> Positions for List<'_, G> {
         self.typed.numbering(graph).number(&self.positions[sum], budget)
     }
 
-    fn packed(&self, piece: usize, play: Play, control: &Control) -> Result<FoundSubject<'_>> {
+    fn packed(&self, piece: usize, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         let (game, piece) = (self.typed.game, &self.positions[piece]);
         match self.typed.packer {
             Some(packer) => packer(game, piece, play, control),
@@ -102,7 +102,7 @@ impl<G: ImpartialGame> Positions for List<'_, G> {
     fn search_pruned(
         &self,
         piece: usize,
-        wanted: Option<Values>,
+        wanted: Option<ValueSet>,
         may_forget: bool,
         budget: &Budget<'_>,
     ) -> Step<Option<u32>> {

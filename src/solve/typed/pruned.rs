@@ -9,8 +9,8 @@ use foldhash::HashMap;
 
 use super::generator::{Coding, GameRules};
 use crate::game::{CacheInfo, ImpartialGame, Play};
-use crate::run::{Control, Footprint, Memo as _, Result, reserve_entry};
-use crate::search::{ANY, Dearest, Fact, Memo, Meter, Root, Round, Search, Step, Values};
+use crate::run::{Control, CountedMap as _, Footprint, Result, reserve_entry};
+use crate::search::{ANY, CostliestFacts, Fact, FactStore, Meter, PrunedSearch, Root, Round, Step, ValueSet};
 use crate::solve::Budget;
 use crate::vector::Bits;
 
@@ -60,7 +60,7 @@ impl<P: Eq + Hash> PrunedMemo<P> {
         budget: &Budget<'_>,
         may_forget: bool,
         position: &P,
-        wanted: Option<Values>,
+        wanted: Option<ValueSet>,
     ) -> Step<Option<u32>>
     where
         P: Clone,
@@ -70,7 +70,7 @@ impl<P: Eq + Hash> PrunedMemo<P> {
         let _ = rules.push(&mut vec![position.clone()], u64::MAX, &mut Vec::new(), control, &mut root)?;
         let round = Round { positions: budget.opened.get().into(), ..Round::default() };
         let mut memo = InUse { memo: self, game, control, may_forget };
-        let mut search = Search::new(root.known, root.parts, wanted, &memo);
+        let mut search = PrunedSearch::new(root.known, root.parts, wanted, &memo);
         let answer = search.run_inline(Bits::PORTABLE, &mut rules, &mut memo, &Meter::new(control, &round));
         budget.opened.set(round.positions.load(Relaxed));
         answer
@@ -89,7 +89,7 @@ impl<G: ImpartialGame> InUse<'_, G> {
     #[cold]
     fn forget(&mut self) -> Result<()> {
         let PrunedMemo { facts, owned_bytes } = self.memo;
-        let (mut kept, mut dearest) = (Vec::new(), Dearest::new(facts.values().copied(), facts.len() / 2));
+        let (mut kept, mut dearest) = (Vec::new(), CostliestFacts::new(facts.values().copied(), facts.len() / 2));
         kept.try_reserve_exact(facts.len() / 2).map_err(|_| self.control.out_of_memory("the search"))?;
         kept.extend(facts.drain().filter(|&(_, fact)| dearest.keeps(fact)));
         *owned_bytes = kept.iter().map(|(position, _)| self.game.owned_bytes(position)).sum();
@@ -99,8 +99,8 @@ impl<G: ImpartialGame> InUse<'_, G> {
     }
 }
 
-impl<G: ImpartialGame> Memo<G::Position> for InUse<'_, G> {
-    fn possible(&self, part: &G::Position) -> Values {
+impl<G: ImpartialGame> FactStore<G::Position> for InUse<'_, G> {
+    fn possible(&self, part: &G::Position) -> ValueSet {
         self.memo.facts.get(part).map_or(ANY, |fact| fact.possible())
     }
 

@@ -33,7 +33,7 @@ pub(super) fn push_worth(
     let (Some(size), Some(value)) = (total.to_usize(), value.to_u32()) else {
         return Ok(());
     };
-    let mut search = Search { sequence, term, total, value, tries, out };
+    let mut search = MoveSearch { sequence, term, total, value, tries, out };
     if term.shape != Shape::Distinct {
         return term.visit(size, &mut search);
     }
@@ -45,7 +45,7 @@ pub(super) fn push_worth(
     (term.count..=most).try_for_each(|count| Term { or_more: false, count, ..term }.visit(size, &mut search))
 }
 
-struct Search<'a, 'b> {
+struct MoveSearch<'a, 'b> {
     sequence: &'a Sequence<Work>,
     term: Term,
     total: &'a BigUint,
@@ -54,14 +54,14 @@ struct Search<'a, 'b> {
     out: &'a mut HeapOptions<'b>,
 }
 
-impl Search<'_, '_> {
+impl MoveSearch<'_, '_> {
     /// What the other parts must be worth.
     fn lacking(&self, parts: &[usize]) -> u64 {
         parts.iter().fold(self.value.into(), |lacking, &part| lacking ^ self.sequence.value(part))
     }
 }
 
-impl Visitor for Search<'_, '_> {
+impl Visitor for MoveSearch<'_, '_> {
     fn may_follow(&mut self, parts: &[usize], rest: usize) -> Result<bool> {
         count_try(self.tries, self.out)?;
         let (splits, count) = (&self.sequence.work.splits, self.term.count.saturating_sub(parts.len()).max(1));

@@ -51,12 +51,12 @@ pub(crate) struct Run<'a, N> {
     pub count: N,
 }
 
-struct Form<N> {
+struct LinearForm<N> {
     constant: N,
     terms: Vec<(usize, N)>,
 }
 
-impl<N: Number> Form<N> {
+impl<N: Number> LinearForm<N> {
     fn new(linear: &Linear) -> Option<Self> {
         let terms = linear.terms.iter().map(|(&slot, coefficient)| Some((slot, N::from_big(coefficient)?)));
         Some(Self { constant: N::from_big(&linear.constant)?, terms: terms.collect::<Option<_>>()? })
@@ -75,14 +75,14 @@ impl<N: Number> Form<N> {
 }
 
 /// A form over a positive divisor, rounded down.
-struct Bound<N>(Form<N>, N);
+struct Bound<N>(LinearForm<N>, N);
 
 impl<N: Number> Bound<N> {
     /// The bound on a slot that makes a form at least 0.
     fn new(form: &Linear, slot: usize) -> Option<Self> {
         let (factor, rest) = (form.coefficient(slot), form.clone().without(slot));
         let dividend = if factor.is_positive() { rest.negated().shifted(&factor - 1) } else { rest };
-        Some(Self(Form::new(&dividend)?, N::from_big(&factor.abs())?))
+        Some(Self(LinearForm::new(&dividend)?, N::from_big(&factor.abs())?))
     }
 
     #[inline]
@@ -102,7 +102,7 @@ struct Loop<N> {
 }
 
 enum Output<N> {
-    Linear(Form<N>),
+    Linear(LinearForm<N>),
     Other(Expr<N>),
 }
 
@@ -117,9 +117,9 @@ pub(crate) struct Loops<N> {
     literal_bits: u64,
     guards: Vec<Expr<N>>,
     derived: Vec<(usize, Expr<N>)>,
-    needs: Vec<Form<N>>,
+    needs: Vec<LinearForm<N>>,
     loops: Vec<Loop<N>>,
-    choices: Vec<Form<N>>,
+    choices: Vec<LinearForm<N>>,
     filters: Vec<Expr<N>>,
     entries: Vec<Output<N>>,
     /// Whether the innermost loop is handed over whole, and its step.
@@ -180,7 +180,7 @@ impl<N: Number> Loops<N> {
     fn new(nest: &Nest, clause: usize, anchor: Option<Anchor>) -> Option<Self> {
         let case = &nest.case;
         let exprs = |exprs: &[Expr]| exprs.iter().map(Expr::convert).collect::<Option<_>>();
-        let forms = |forms: &[Linear]| forms.iter().map(Form::new).collect::<Option<_>>();
+        let forms = |forms: &[Linear]| forms.iter().map(LinearForm::new).collect::<Option<_>>();
         let bounds = |forms: &[Linear], slot| forms.iter().map(|form| Bound::new(form, slot)).collect::<Option<_>>();
         let derived = case.slots.iter().enumerate().filter_map(|(slot, kind)| match kind {
             Slot::Derived(expr) => Some(expr.convert().map(|expr| (slot, expr))),
@@ -194,7 +194,7 @@ impl<N: Number> Loops<N> {
             })
         });
         let entries = case.entries.iter().map(|entry| match entry {
-            Entry::Linear(form) => Form::new(form).map(Output::Linear),
+            Entry::Linear(form) => LinearForm::new(form).map(Output::Linear),
             Entry::Other(expr) => expr.convert().map(Output::Other),
         });
         let run = nest.run_entries().zip(nest.levels.last().filter(|level| !level.upper.is_empty()));
@@ -338,7 +338,7 @@ impl<N: Number> Loops<N> {
             lister.control.tick(INTERVAL_SLOWNESS * self.try_steps)?;
             let far = N::beyond(&lister.slots[..self.entries.len()], self.literal_bits).max(next.clone());
             if self.may_have_result(depth, &far, End::Above, lister) {
-                let is_moved = |choice: &Form<N>| choice.terms.iter().any(|&(other, _)| other == slot);
+                let is_moved = |choice: &LinearForm<N>| choice.terms.iter().any(|&(other, _)| other == slot);
                 return Err(Halt::Unbounded(self.choices.iter().position(is_moved).unwrap_or(0)));
             }
         }

@@ -1,6 +1,6 @@
 //! How far along a line of positions a case is *steady*: it has no run, or one whose ends move in a straight line too.
 
-use super::{Bound, Form, Loops};
+use super::{Bound, LinearForm, Loops};
 use crate::rule::language::expr::Expr;
 use crate::rule::language::interval::{End, Interval};
 
@@ -41,7 +41,7 @@ impl Stretch<'_> {
         }
     }
 
-    fn trend(&self, form: &Form<i64>) -> Option<Trend> {
+    fn trend(&self, form: &LinearForm<i64>) -> Option<Trend> {
         let (value, moved) = (form.value(self.first).ok()?, form.value(self.step).ok()?);
         Some((value.into(), i128::from(moved) - i128::from(form.constant)))
     }

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::meter::{Meter, Step};
-use super::values::{Fact, Values};
+use super::values::{Fact, ValueSet};
 use crate::vector::Bits;
 
 /// A game, as the search sees it. A *part* is a position in one piece, and the values of an option's parts add up.
-pub(crate) trait Rules {
+pub(crate) trait MoveGenerator {
     type Part: Clone + PartialEq;
 
     /// Gives `out` the options until it breaks off, the likeliest to make a short search first.
@@ -19,9 +19,9 @@ pub(crate) trait Rules {
         &mut self,
         _bits: Bits,
         _part: &Self::Part,
-        _wanted: Values,
-        _possible: Values,
-    ) -> Option<Values> {
+        _wanted: ValueSet,
+        _possible: ValueSet,
+    ) -> Option<ValueSet> {
         None
     }
 
@@ -63,11 +63,11 @@ impl<P> Sink<P> for Root<P> {
 }
 
 /// What has been learned about parts. It may forget any of it at any time.
-pub(crate) trait Memo<P> {
+pub(crate) trait FactStore<P> {
     /// How many options are listed between the hint to fetch one and its look-up.
     const LOOKAHEAD: usize = 0;
 
-    fn possible(&self, part: &P) -> Values;
+    fn possible(&self, part: &P) -> ValueSet;
     fn learn(&mut self, part: &P, fact: Fact) -> Step;
 
     #[inline(always)]

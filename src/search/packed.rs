@@ -7,14 +7,14 @@ use std::cell::Cell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::book::Book;
+use super::cache::SearchCache;
+use super::generator::{FactStore, MoveGenerator, Root};
 use super::memos::Memos;
 use super::meter::{Halt, Meter, Round, Step};
 use super::misere::{Misere, SharedForms};
-use super::pruned::Search;
-use super::space::{Memo, Root, Rules};
+use super::pruned::PrunedSearch;
 use super::table::{Key, Table, Words};
-use super::values::{ANY, Fact, Values};
+use super::values::{ANY, Fact, ValueSet};
 use crate::misere::Form;
 use crate::run::Control;
 use crate::run::threads::share;
@@ -30,7 +30,7 @@ pub struct Call<'a> {
 }
 
 /// A position that the packed search can take, in one kind of play.
-pub trait Subject {
+pub trait PackedPosition {
     /// That of its hardest part.
     fn difficulty(&self) -> u32;
 
@@ -38,17 +38,17 @@ pub trait Subject {
     fn identify(&self, out: &mut Vec<u8>);
 
     /// In normal play: the value, or `None`, which says that it is not among the `wanted`. Those may be `None` for any.
-    fn ask(&self, call: &mut Call<'_>, wanted: Option<Values>) -> Step<Option<u32>>;
+    fn ask(&self, call: &mut Call<'_>, wanted: Option<ValueSet>) -> Step<Option<u32>>;
 
     /// The same in misère play, of its sum with a form.
-    fn ask_beside(&self, call: &mut Call<'_>, rest: Form, wanted: Option<Values>) -> Step<Option<u32>>;
+    fn ask_beside(&self, call: &mut Call<'_>, rest: Form, wanted: Option<ValueSet>) -> Step<Option<u32>>;
 
     /// In misère play: the form of that sum.
     fn form_beside(&self, call: &mut Call<'_>, rest: Form) -> Step<Form>;
 }
 
 /// A sum of parts under some rules. A key's label is below 256.
-pub(crate) struct Packed<R: Rules> {
+pub(crate) struct PackedSum<R: MoveGenerator> {
     pub rules: R,
     /// It names the rules, the kind of play, and the meaning of keys. Checkpoints hold it.
     pub title: Vec<u8>,
@@ -70,11 +70,11 @@ impl Stores<'_> {
     }
 }
 
-impl<W: Words> Memo<Key<W>> for &Stores<'_> {
+impl<W: Words> FactStore<Key<W>> for &Stores<'_> {
     const LOOKAHEAD: usize = 1;
 
     #[inline(always)]
-    fn possible(&self, part: &Key<W>) -> Values {
+    fn possible(&self, part: &Key<W>) -> ValueSet {
         self.facts.get(part).map_or(ANY, Fact::possible)
     }
 
@@ -112,23 +112,23 @@ impl Call<'_> {
         threads: usize,
         hire: &dyn Fn() -> Worker<'w, T>,
     ) -> Step<T> {
-        let mut book = self.memos.take_book(title, width);
-        let answer = self.run_rounds(&mut book, threads, hire);
-        self.memos.shelve(book);
+        let mut cache = self.memos.take_cache(title, width);
+        let answer = self.run_rounds(&mut cache, threads, hire);
+        self.memos.shelve(cache);
         answer
     }
 
     fn run_rounds<'w, T: Send>(
         &mut self,
-        book: &mut Book,
+        cache: &mut SearchCache,
         threads: usize,
         hire: &dyn Fn() -> Worker<'w, T>,
     ) -> Step<T> {
         let (control, mut workers, mut taken) = (self.control, vec![hire()], Vec::new());
         let time_for_help = self.positions.get().saturating_add(control.tuning.positions_for_threads);
         loop {
-            let allowance = self.memos.make_room(book, control)?;
-            self.memos.save_if_due(book, control)?;
+            let allowance = self.memos.make_room(cache, control)?;
+            self.memos.save_if_due(cache, control)?;
             if workers.len() < threads && self.positions.get() >= time_for_help {
                 workers.resize_with(threads, hire);
                 taken.resize_with(TAKEN_PLACES, AtomicU64::default);
@@ -140,8 +140,8 @@ impl Call<'_> {
                 deadline: self.memos.next_save(),
                 ..Round::default()
             };
-            let forms = SharedForms { forms: &self.memos.forms, of_pieces: &book.forms_of_pieces, allowance };
-            let stores = Stores { facts: &book.facts, taken: &taken, forms };
+            let forms = SharedForms { forms: &self.memos.forms, of_pieces: &cache.forms_of_pieces, allowance };
+            let stores = Stores { facts: &cache.facts, taken: &taken, forms };
             let work = |worker: &mut Worker<'w, T>, control: &Control| {
                 let _end = EndOf(&round);
                 match worker(&stores, &Meter::new(control, &round)) {
@@ -168,7 +168,7 @@ impl Drop for EndOf<'_> {
     }
 }
 
-impl<R: Rules<Part = Key<W>> + Clone + Send + Sync, W: Words> Subject for Packed<R> {
+impl<R: MoveGenerator<Part = Key<W>> + Clone + Send + Sync, W: Words> PackedPosition for PackedSum<R> {
     fn difficulty(&self) -> u32 {
         self.root.parts.iter().map(|&(_, difficulty)| difficulty).max().unwrap_or(0)
     }
@@ -181,20 +181,20 @@ impl<R: Rules<Part = Key<W>> + Clone + Send + Sync, W: Words> Subject for Packed
         out.extend(&self.title);
     }
 
-    fn ask(&self, call: &mut Call<'_>, wanted: Option<Values>) -> Step<Option<u32>> {
+    fn ask(&self, call: &mut Call<'_>, wanted: Option<ValueSet>) -> Step<Option<u32>> {
         let bits = Bits::chosen()?;
         call.run(&self.title, W::WIDTH, call.control.threads(), &|| {
             let (mut rules, mut search) = (self.rules.clone(), None);
             Box::new(move |mut stores, meter| {
                 let search = search.get_or_insert_with(|| {
-                    Search::new(self.root.known, self.root.parts.iter().copied(), wanted, &stores)
+                    PrunedSearch::new(self.root.known, self.root.parts.iter().copied(), wanted, &stores)
                 });
                 search.run(bits, &mut rules, &mut stores, meter)
             })
         })
     }
 
-    fn ask_beside(&self, call: &mut Call<'_>, rest: Form, wanted: Option<Values>) -> Step<Option<u32>> {
+    fn ask_beside(&self, call: &mut Call<'_>, rest: Form, wanted: Option<ValueSet>) -> Step<Option<u32>> {
         let (bits, beside) = (Bits::chosen()?, [rest, Form::ZERO.plus_counters(self.root.known)]);
         call.run(&self.title, W::WIDTH, call.control.threads(), &|| {
             let (mut rules, mut search) = (self.rules.clone(), None);
@@ -204,7 +204,7 @@ impl<R: Rules<Part = Key<W>> + Clone + Send + Sync, W: Words> Subject for Packed
                     Some(search) => search,
                     None => {
                         let (known, part) = rules.join_root(bits, &self.root.parts, beside, meter)?;
-                        search.insert(Search::new(known, part, wanted, &stores))
+                        search.insert(PrunedSearch::new(known, part, wanted, &stores))
                     }
                 };
                 search.run(bits, &mut rules, &mut stores, meter)

@@ -3,14 +3,14 @@
 use super::table::Table;
 
 /// What is known in one kind of play under one set of rules, such as on one graph.
-pub(super) struct Book {
+pub(super) struct SearchCache {
     /// It says what the keys mean.
     pub title: Vec<u8>,
     pub facts: Table,
     pub forms_of_pieces: Table,
 }
 
-impl Book {
+impl SearchCache {
     pub fn new(title: Vec<u8>, width: usize) -> Self {
         Self { title, facts: Table::new(width), forms_of_pieces: Table::new(width) }
     }
