@@ -9,7 +9,7 @@ use super::backend::Backend;
 use super::collections::{Order, read_sizes};
 use super::functions::{from_moves, generated_subtraction};
 use super::integers::{read_natural, write_naturals};
-use super::own::{OwnGame, changed};
+use super::own::{Changed, OwnGame};
 use super::shapes::boards::{Matrix, StackList};
 use super::shapes::coins::Heads;
 use super::shapes::graphs::{Adjacency, GroundedEdges};
@@ -17,7 +17,7 @@ use super::shapes::numbers::{HEAPS, ROWS, STEPS, Total};
 use crate::games::family::Family;
 use crate::games::staircase::shared::SharedStaircase;
 use crate::heap::notation::Notation;
-use crate::{Error, Limits, Rule, games};
+use crate::{EndingAt, Error, Limits, Rule, WithPass, games};
 
 pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Backend> {
     let first = || parameters.get_item(0);
@@ -57,8 +57,14 @@ pub(super) fn make(name: &str, parameters: &Bound<'_, PyTuple>) -> PyResult<Back
         "subtraction" => Backend::of_heaps(subtraction(first()?)?.family),
         "tactix" => Backend::of(games::TacTix::new(first()?.extract()?), Matrix),
         "vector-subtraction" => Backend::of_rule(Rule::vector_subtraction(first()?.extract::<Vec<_>>()?)?),
-        "with-ending" => changed::with_ending(OwnGame::new(&first()?)?, is_loopy()?),
-        "with-pass" => changed::with_pass(OwnGame::new(&first()?)?, is_loopy()?),
+        "with-ending" => {
+            let game = OwnGame::new(&first()?)?;
+            Backend::maybe_loopy(EndingAt::of(game.clone(), game.clone()), Changed(game), is_loopy()?).running_python()
+        }
+        "with-pass" => {
+            let game = OwnGame::new(&first()?)?;
+            Backend::maybe_loopy(WithPass::new(game.clone()), Changed(game), is_loopy()?).running_python()
+        }
         "wythoff" => Backend::with_tables(games::Wythoff::new(), HEAPS)
             .with_rule(|heaps| Rule::wythoff(1u8).ok().filter(|_| heaps == 2)),
         _ => return Err(PyValueError::new_err(format!("the catalogue has no game {name:?}"))),

@@ -64,7 +64,8 @@ impl Rule {
             .attempt("a short hunt for a theorem", || {
                 let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
                 let Some(cell) = &cell else { return Ok(Err(BEYOND_WORDS)) };
-                by_theorem(self.short_hunt(position, cost_of_outcomes(program, cell), play, control)?)
+                let table_cost = cost_of_outcomes(program, cell, LEAST_HUNT * SHORT_HUNT, control)?;
+                by_theorem(self.short_hunt(position, table_cost, play, control)?)
             })?
             .attempt("a table", || {
                 let Some(cell) = &cell else { return Ok(Err(BEYOND_WORDS)) };

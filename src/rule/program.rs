@@ -20,7 +20,7 @@ const WORK: u64 = 1 << 28;
 const MOST_CASES: usize = 512;
 const MOST_NODES: usize = 1 << 20;
 
-pub(super) struct Program {
+pub(crate) struct Program {
     pub model: Model,
     /// The normal spelling.
     pub text: String,
@@ -41,7 +41,7 @@ struct Pass {
 }
 
 /// The same in machine words.
-pub(super) struct Small {
+pub(crate) struct Small {
     pub cases: Vec<Loops<i64>>,
     pub domain: Option<Expr<i64>>,
     /// What it takes to test the domain at one position.

@@ -12,7 +12,7 @@ use super::error::{Error, Limit, Result};
 use super::ledger::Ledger;
 use super::limits::Limits;
 use super::machine;
-use super::plan::Trail;
+use super::trail::Trail;
 use super::tuning::Tuning;
 
 /// How far a long call has come, in heaps or positions.

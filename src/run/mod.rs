@@ -11,6 +11,7 @@ mod memo;
 mod plan;
 mod store;
 pub(crate) mod threads;
+mod trail;
 mod tuning;
 
 pub(crate) use control::allocated;

@@ -1,10 +1,10 @@
 //! The planner: tries the methods for a question in order, and logs why it passes over each.
 
-use std::cell::Cell;
 use std::fmt;
 
 use super::control::Control;
 use super::error::Result;
+use super::trail::Trail;
 
 /// Why a method gives no answer.
 pub(crate) enum Declined {
@@ -33,25 +33,6 @@ impl fmt::Display for Declined {
 /// What a method comes to. An error ends the whole call.
 pub(crate) type Attempt<T> = Result<Result<T, Declined>>;
 
-/// How many more lines the running call may log. One call can ask millions of questions of its own.
-#[derive(Default)]
-pub(crate) struct Trail(Cell<u32>);
-
-impl Trail {
-    #[inline]
-    pub fn begin_call(&self) {
-        const LINES: u32 = 100;
-        self.0.set(if log::log_enabled!(target: "nimgames", log::Level::Debug) { LINES } else { 0 });
-    }
-
-    #[cold]
-    fn log(&self, question: &dyn Fn() -> String, event: fmt::Arguments<'_>) {
-        self.0.set(self.0.get() - 1);
-        let more = if self.0.get() == 0 { " (no more of this call is logged)" } else { "" };
-        log::debug!(target: "nimgames", "{}: {event}{more}", question());
-    }
-}
-
 /// One question on its way through its methods. The first that answers settles it, and the others do not run.
 #[must_use]
 pub(crate) struct Plan<'a, T> {
@@ -69,7 +50,7 @@ impl<'a, T> Plan<'a, T> {
 
     #[inline]
     fn log(&self, event: fmt::Arguments<'_>) {
-        if self.trail.0.get() > 0 {
+        if self.trail.is_wanted() {
             self.trail.log(self.question, event);
         }
     }

@@ -11,4 +11,4 @@ class _StandIn(Rule):
 
 def as_rule(game: Game, heaps: int) -> Game | None:
     rule = _StandIn(game)
-    return rule if rule._set_stand_in(game, heaps) else None
+    return rule if rule._set_stand_in(game, heaps) else Game._as_rule(game, heaps)

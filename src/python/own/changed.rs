@@ -6,21 +6,12 @@ use pyo3::prelude::*;
 use super::table::Interned;
 use super::{Context, Object, OwnGame};
 use crate::compose::Ending;
-use crate::python::backend::Backend;
 use crate::python::package::package;
 use crate::python::shapes::{Input, Played, Shape};
-use crate::{Control, EndingAt, Limits, Result, WithPass};
+use crate::{Control, Limits, Result};
 
 /// The shape of the positions of such a game. Each is a sum of one position of the game that was changed.
-struct Changed(OwnGame);
-
-pub(in crate::python) fn with_pass(game: OwnGame, is_loopy: bool) -> Backend {
-    Backend::maybe_loopy(WithPass::new(game.clone()), Changed(game), is_loopy).running_python()
-}
-
-pub(in crate::python) fn with_ending(game: OwnGame, is_loopy: bool) -> Backend {
-    Backend::maybe_loopy(EndingAt::of(game.clone(), game.clone()), Changed(game), is_loopy).running_python()
-}
+pub(in crate::python) struct Changed(pub OwnGame);
 
 impl Ending<Interned> for OwnGame {
     fn has_ended(&self, sum: &[Interned], control: &Control) -> Result<bool> {

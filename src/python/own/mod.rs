@@ -1,6 +1,6 @@
 //! Games whose options come from a Python function.
 
-pub(super) mod changed;
+mod changed;
 mod split;
 mod table;
 
@@ -16,9 +16,9 @@ use super::queries::Binding;
 use super::shapes::{Input, Played, Shape};
 use crate::game::{Counted, Internals, own_internals};
 use crate::{CacheInfo, Control, Error, Explain, ImpartialGame, Limits, Options, Result};
+pub(super) use changed::Changed;
 pub(super) use split::Split;
-pub(super) use table::Interned;
-use table::Positions;
+use table::{Interned, Positions};
 
 type Object<'py> = Bound<'py, PyAny>;
 

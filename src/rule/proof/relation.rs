@@ -21,7 +21,7 @@ use crate::run::{Control, Result};
 /// cannot fall for ever, as weights and heaps are natural numbers.
 pub(crate) type Weights = Vec<u64>;
 
-pub(in crate::rule) struct MoveRelation {
+pub(crate) struct MoveRelation {
     program: Arc<Program>,
     domain: Automaton,
     moves: Vec<Move>,

@@ -152,11 +152,13 @@ pub(super) fn most_cells(control: &Control) -> usize {
     usize::try_from(control.limits.positions.saturating_mul(CELLS_PER_POSITION)).unwrap_or(usize::MAX)
 }
 
-/// About the steps that a table of outcomes takes to reach a position.
-pub(super) fn cost_of_outcomes(program: &Program, position: &[i64]) -> u64 {
-    const STEPS_PER_CELL: (u64, u64) = (1, 100);
-    let each = if program.written().cones().is_some() { STEPS_PER_CELL.0 } else { STEPS_PER_CELL.1 };
-    (Extent::around(position).len as u64).saturating_mul(each)
+/// About the steps that a table of outcomes takes to reach a position. Below `little`, the estimate may be too high.
+pub(super) fn cost_of_outcomes(program: &Program, position: &[i64], little: u64, control: &Control) -> Result<u64> {
+    const STEPS_PER_DENSE_CELL: u64 = 100;
+    let extent = Extent::around(position);
+    let by_array = (extent.len as u64).saturating_mul(STEPS_PER_DENSE_CELL);
+    let Some(cones) = program.written().cones().filter(|_| by_array >= little) else { return Ok(by_array) };
+    Ok(cones.within(&extent.sides, control)?.map_or(by_array, |_| extent.len as u64))
 }
 
 fn extend(

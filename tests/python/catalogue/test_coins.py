@@ -52,7 +52,7 @@ def test_a_product_is_the_table_of_nim_products():
         (lambda: ng.Kayles().misere_quotient(positions=5), TypeError, "list of positions"),
         (lambda: ng.CoinTurning([2]).grundy([3, 3]), ng.PositionError, "twice"),
         (lambda: ng.CoinTurning([2]).grundy([-1]), ng.PositionError, "coin"),
-        (lambda: ng.CoinTurning([2]).grundy([10**15]), ng.LimitError, "below it"),
+        (lambda: ng.CoinTurning([3]).grundy([10**15]), ng.LimitError, "below it"),
         (lambda: ng.CoinTurning(None).grundy([10**15]), ng.LimitError, "memory"),
         (lambda: ng.CoinTurning(None).options([90]), ng.LimitError, "options"),
         (lambda: ng.CoinTurning([1]).sequence(10**15), ng.LimitError, "memory"),

@@ -98,8 +98,8 @@ def test_a_survey_of_the_same_function_goes_on_without_its_earlier_heaps(tmp_pat
 
 def test_a_stored_survey_of_a_function_is_compared_heap_by_heap(tmp_path):
     path = shutil.copy(DATA / "checkpoints/2-moves.ckpt", tmp_path)
-    with pytest.raises(ng.CheckpointError, match="heap 1234 "):
-        ng.HeapGame.from_moves(lambda n: [] if n == 1234 else mark(n)).survey(4000, checkpoint=path)
+    with pytest.raises(ng.CheckpointError, match="heap 1236 "):
+        ng.HeapGame.from_moves(lambda n: [] if n == 1236 else mark(n)).survey(4000, checkpoint=path)
     assert ng.HeapGame.from_moves(mark).survey(4000, checkpoint=path) == ng.HeapGame.from_moves(mark).survey(4000)
 
 

@@ -130,7 +130,8 @@ def test_the_extension_imports_nothing_of_the_package_and_tests_run_what_ships()
 
 def test_the_prover_imports_no_guesser_and_no_table():
     trusted = [("automata",), ("rule", "proof")]
-    allowed = [*trusted, ("rule", "language"), ("run",), ("game",)]
+    # A program is how a model is held.
+    allowed = [*trusted, ("rule", "language"), ("rule", "program"), ("run",), ("game",)]
 
     def is_in(module, folders):
         return any(module[: len(folder)] == folder for folder in folders)

@@ -70,7 +70,7 @@ def test_how_theorems_read():
 
 
 def test_a_statement_says_what_its_other_names_and_its_domain_are():
-    assert "those where n != 2 * k, for some natural number k." in str(ng.Rule("n -> n").prove("n != 2 * k").theorem)
+    assert "those where n == 2 * k, for some k from 0 up." in str(ng.Rule("n -> n - 1").prove("n == 2 * k").theorem)
     assert "those in the domain where a % 2 == 0." in str(ng.Rule("a, b if a < b -> a - 1, b").theorem())
 
 
