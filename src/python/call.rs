@@ -58,13 +58,9 @@ impl<'a, 'py> Call<'a, 'py> {
         unit: &'static str,
         work: impl FnOnce(&Control) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let (mut control, mut work, mut answer) = (Control::default(), Some(work), None);
-        let watcher = self.watch(&mut control, unit)?;
-        let (control, slot) = (&mut control, &mut answer);
-        self.release(watcher, &mut move || {
-            work.take().map_or(Ok(()), |work| work(control).map(|found| *slot = Some(found)))
-        })?;
-        Ok(answer.expect("the work has run"))
+        let (mut control, mut work) = (Control::default(), Some(work));
+        let (watcher, control) = (self.watch(&mut control, unit)?, &mut control);
+        self.finish(Some(&watcher), &mut move || work.take().expect("it runs once")(control))
     }
 
     /// The first half of that: it gives a control this call's limits and observer.
@@ -84,8 +80,20 @@ impl<'a, 'py> Call<'a, 'py> {
         Ok(watcher)
     }
 
-    /// The second half: it runs the work, and closes the progress bar.
-    pub fn release(&self, watcher: Arc<Watcher>, work: &mut (dyn FnMut() -> Result<()> + Send)) -> PyResult<()> {
+    /// The second half: it runs the work, with the interpreter if there is no watcher, and closes the progress bar.
+    #[inline(never)]
+    pub fn finish<T: Send>(
+        &self,
+        watcher: Option<&Watcher>,
+        work: &mut (dyn FnMut() -> Result<T> + Send),
+    ) -> PyResult<T> {
+        let Some(watcher) = watcher else { return Ok(work()?) };
+        let mut answer = None;
+        self.release(watcher, &mut || work().map(|found| answer = Some(found)))?;
+        Ok(answer.expect("the work has run"))
+    }
+
+    fn release(&self, watcher: &Watcher, work: &mut (dyn FnMut() -> Result<()> + Send)) -> PyResult<()> {
         let result = match self.runs_python {
             true => work(),
             false => self.py.detach(|| {

@@ -13,7 +13,7 @@ use super::queries::Binding;
 use super::shapes::numbers::HeapSum;
 use super::shared::SharedSolver;
 use crate::games::family::Family;
-use crate::{Period, Quotient, Survey, Unfinished};
+use crate::{Period, Quotient, Solver, Survey, Unfinished};
 
 pub(super) type HeapBinding = Binding<Family, HeapSum>;
 
@@ -41,7 +41,7 @@ impl HeapBinding {
 
     pub fn survey(&self, call: &Call<'_, '_>, count: u64, checkpoint: Option<&Path>) -> PyResult<Survey> {
         // A survey keeps its own values, so it need not hold up other calls for hours.
-        SharedSolver::new(self.shaped.game.clone()).run(call, "heaps", |solver| {
+        SharedSolver::new(Solver::unbounded(self.shaped.game.clone())).run(call, "heaps", |solver| {
             let found = solver.survey(count, checkpoint)?;
             solver.control().check_result(200 * found.records.len() as u128, "the list of records")?;
             Ok(found)

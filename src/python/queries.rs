@@ -66,7 +66,8 @@ pub(super) struct Binding<G: SharedGame, S> {
 
 impl<G: SharedGame, S: Shape<G::Position, G::Move>> Binding<G, S> {
     pub fn new(game: G, shape: S) -> Self {
-        Self { solver: SharedSolver::new(game.clone()), shaped: Arc::new(Shaped { game, shape }) }
+        let solver = if S::IS_BOUNDED { Solver::new(game.clone()) } else { Solver::unbounded(game.clone()) };
+        Self { solver: SharedSolver::new(solver), shaped: Arc::new(Shaped { game, shape }) }
     }
 
     pub fn solve<T: Send>(

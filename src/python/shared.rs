@@ -1,13 +1,13 @@
 //! How Python's threads take turns at one game.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, Watcher};
 use crate::{ImpartialGame, Result, Solver};
 
 /// The thread whose turn it is, or 0.
@@ -54,34 +54,40 @@ pub(super) struct SharedSolver<G: ImpartialGame> {
     pub turns: Turns,
 }
 
+/// The solver during one call. The lock is let go before the turn.
+struct Entered<'a, G: ImpartialGame> {
+    solver: MutexGuard<'a, Solver<G>>,
+    watcher: Option<Arc<Watcher>>,
+    _turn: Turn<'a>,
+}
+
+impl<G: ImpartialGame> Drop for Entered<'_, G> {
+    #[inline(never)]
+    fn drop(&mut self) {
+        self.solver.control_mut().stop_observing();
+    }
+}
+
 impl<G: ImpartialGame<Position: Send> + Send> SharedSolver<G> {
-    pub fn new(game: G) -> Self {
-        Self { solver: Mutex::new(Solver::new(game)), turns: Turns::default() }
+    pub fn new(solver: Solver<G>) -> Self {
+        Self { solver: Mutex::new(solver), turns: Turns::default() }
     }
 
-    /// Runs `work` once, in this thread's turn. It keeps the interpreter unless there is a `unit` for its progress.
-    ///
-    /// It is not generic in the work, as every query of every game would have its own copy.
-    fn run_once(
-        &self,
-        call: &Call<'_, '_>,
-        unit: Option<&'static str>,
-        work: &mut (dyn FnMut(&mut Solver<G>) -> Result<()> + Send),
-    ) -> PyResult<()> {
+    /// Takes this thread's turn, and sets the solver up for a call. That is watched if it has a `unit` for its progress.
+    fn enter(&self, call: &Call<'_, '_>, unit: Option<&'static str>) -> PyResult<Entered<'_, G>> {
         let message = "this game is in the middle of a call, and cannot be asked from its own callback";
-        let _turn = self.turns.take(call.py)?.ok_or_else(|| PyRuntimeError::new_err(message))?;
+        let turn = self.turns.take(call.py)?.ok_or_else(|| PyRuntimeError::new_err(message))?;
         // A solver stays sound through a panic.
-        let solver = &mut *self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
         solver.set_play(call.play).set_checkpoint(call.checkpoint.map(Into::into));
-        let Some(unit) = unit else {
-            *solver.limits() = call.limits;
-            return Ok(work(solver)?);
-        };
-        let result = call.release(call.watch(solver.control_mut(), unit)?, &mut || work(solver));
-        solver.control_mut().stop_observing();
-        result
+        *solver.limits() = call.limits;
+        let watcher = unit.map(|unit| call.watch(solver.control_mut(), unit)).transpose()?;
+        Ok(Entered { solver, watcher, _turn: turn })
     }
 
+    /// Runs `work` in this thread's turn. It keeps the interpreter unless there is a `unit`.
+    ///
+    /// Every query of every game has its own copy of this, so all that can be is done elsewhere.
     #[inline]
     pub fn run_with<T: Send>(
         &self,
@@ -89,12 +95,9 @@ impl<G: ImpartialGame<Position: Send> + Send> SharedSolver<G> {
         unit: Option<&'static str>,
         mut work: impl FnMut(&mut Solver<G>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let mut answer = None;
-        self.run_once(call, unit, &mut |solver| {
-            answer = Some(work(solver)?);
-            Ok(())
-        })?;
-        Ok(answer.expect("the work has run"))
+        let mut entered = self.enter(call, unit)?;
+        let solver = &mut *entered.solver;
+        call.finish(entered.watcher.as_deref(), &mut || work(solver))
     }
 
     /// For work that is as quick as reading its input: getting the interpreter back can take far longer.

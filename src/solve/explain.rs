@@ -1,5 +1,6 @@
 //! The reasoning behind an outcome.
 
+use std::ops::Range;
 use std::slice::from_ref;
 
 use num_bigint::BigUint;
@@ -8,6 +9,7 @@ use super::Solver;
 use super::typed::MoveIn;
 use crate::explain::{Explain, Explanation, MAX_ROWS, Wording, words};
 use crate::game::{ImpartialGame, Outcome, Play, Private};
+use crate::nimber::Nimber;
 use crate::run::{Result, brief};
 
 /// The caller's words, or `None` for the game's own.
@@ -37,49 +39,39 @@ impl<G: Explain> Solver<G> {
         words.map_or_else(|| self.game.name(position), |words| words.name(position))
     }
 
-    /// Adds a table of the options of a sum, and returns the value of each.
-    pub(super) fn list_option_values<T: std::fmt::Display>(
+    /// Adds a table of the options of a sum, each with its value, and returns whether there are any.
+    pub(super) fn list_option_values(
         &mut self,
         sum: &[G::Position],
         heading: &str,
-        value: impl Fn(&mut Self, &[G::Position]) -> Result<T>,
+        value: fn(&mut Self, &[G::Position]) -> Result<String>,
         words: Words<'_, G>,
         out: &mut Explanation,
-    ) -> Result<Vec<T>> {
-        let name = |solver: &Self, sum: &[G::Position]| match sum {
-            [] => "nothing".into(),
-            _ => sum.iter().map(|part| solver.name_in(words, part)).collect::<Vec<_>>().join(" + "),
-        };
-        let (mut rows, mut values) = (Vec::new(), Vec::new());
-        for option in self.options(sum)?.iter().filter_map(|found| found.apply(sum)) {
-            let its = value(self, &option)?;
-            if rows.len() < MAX_ROWS {
-                rows.push([name(self, &option), its.to_string()]);
-            }
-            values.push(its);
+    ) -> Result<bool> {
+        let (options, mut rows) = (self.options(sum)?, Vec::new());
+        for option in options.iter().take(MAX_ROWS) {
+            let after = option.apply(sum).expect("it is a move in this sum");
+            rows.push([self.name_of_sum(words, &after), value(self, &after)?]);
         }
-        let whole = brief(name(self, sum));
-        if values.is_empty() {
-            out.say(format!("There is no move from {whole}."));
-        } else {
-            out.say(format!("The options of {whole}:"));
-            out.option_values(heading, rows, values.len().saturating_sub(MAX_ROWS));
-        }
-        Ok(values)
+        say_options(self.name_of_sum(words, sum), heading, rows, options.len(), out);
+        Ok(!options.is_empty())
+    }
+
+    #[inline(never)]
+    fn name_of_sum(&self, words: Words<'_, G>, sum: &[G::Position]) -> String {
+        joined(sum.len(), &|index| self.name_in(words, &sum[index]))
+    }
+
+    #[inline(never)]
+    fn value_in_words(&mut self, sum: &[G::Position]) -> Result<String> {
+        let play = self.play;
+        self.ask(sum, &mut |query, sum| query.value(sum, play)).map(|value| value.to_string())
     }
 
     fn show_mex(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
         let heading = if self.play == Play::Normal { "value" } else { "misère value" };
-        let value = |solver: &mut Self, sum: &[G::Position]| solver.table([sum]).map(|mut values| values.remove(0));
-        let values = self.list_option_values(sum, heading, value, words, out)?;
-        let own = value(self, sum)?;
-        out.say(match values.is_empty() {
-            true => format!("So its {heading} is {own}."),
-            false => {
-                format!("The mex of these, which is the least number that is missing, is {own}. That is its {heading}.")
-            }
-        });
-        Ok(())
+        let has_options = self.list_option_values(sum, heading, Self::value_in_words, words, out)?;
+        self.value_in_words(sum).map(|own| say_mex(heading, &own, has_options, out))
     }
 
     pub(crate) fn explain_with(
@@ -113,55 +105,94 @@ impl<G: Explain> Solver<G> {
         words: Words<'_, G>,
         out: &mut Explanation,
     ) {
-        out.say(match (outcome, best) {
-            (Outcome::P, _) => "So this is a P-position: the player to move loses.",
-            (Outcome::N, None) => "So this is an N-position: the player to move has no move, and has won.",
-            (Outcome::N, Some(_)) => "So this is an N-position: the player to move wins.",
-            (Outcome::D, _) => "So this is a D-position: neither player can force a win.",
-        });
-        let Some(best) = best else { return };
-        let own_words = || {
-            let description = self.game.describe(&sum[best.index], &best.label, best.leaves());
-            words::locate(&self.game.part(), best.index, sum.len(), description)
+        let describe = |best: &MoveIn<G>| match words {
+            Some(words) => words.describe(best.index, &best.label, best.leaves()),
+            None => {
+                let description = self.game.describe(&sum[best.index], &best.label, best.leaves());
+                words::locate(&self.game.part(), best.index, sum.len(), description)
+            }
         };
-        let description = words.map_or_else(own_words, |words| words.describe(best.index, &best.label, best.leaves()));
-        out.say(format!("A {} move: {description}.", if outcome == Outcome::D { "drawing" } else { "winning" }));
+        say_conclusion(outcome, best.map(describe), out);
     }
 
     fn reason_by_values(&mut self, sum: &[G::Position], words: Words<'_, G>, out: &mut Explanation) -> Result<()> {
-        let (play, part) = (self.play, self.game.part());
+        let play = self.play;
         let Some(tameness) = self.ask(sum, &mut |query, sum| query.tameness(sum, play))? else {
-            if let Some(reason) = self.ask_game(|game, control| {
+            let reason = |game: &G, control: &_| {
                 Ok(game.internals(Private).misere_rule(sum, control)?.map(|rule| rule.reason()))
-            })? {
-                out.say(reason);
-                return Ok(());
-            }
-            out.say(
-                "No rule is known here that gives the misère outcome from values, so the game was searched as a whole. \
-                 A position is P when it has a move, and every move leads to an N-position.",
-            );
-            return Ok(());
+            };
+            return self.ask_game(reason).map(|reason| out.say(reason.unwrap_or_else(|| SEARCHED_WHOLE.into())));
         };
-        let total = self.grundy(sum)?;
-        out.say(self.game.value_rule().unwrap_or_else(|| {
-            format!("The Grundy value of a {part} is the least number that is not the value of one of its options.")
-        }));
-        let mut rows: Vec<(String, BigUint)> = Vec::new();
-        for position in sum.iter().take(MAX_ROWS) {
-            rows.push((self.name_in(words, position), self.grundy(from_ref(position))?.into()));
-        }
-        if sum.len() > MAX_ROWS {
-            rows.push((format!("{} more", sum.len() - MAX_ROWS), self.grundy(&sum[MAX_ROWS..])?.into()));
-        }
-        match rows.as_slice() {
-            [(name, value)] => out.say(format!("The value of {name} is {value}.")),
-            _ => {
-                out.say("The values add in binary with no carry, which is their nim-sum:");
-                out.nim_sum(&part, &rows);
-            }
-        }
-        out.say(words::rule_for_value(&total, play, tameness, &self.game.fickle_rule()));
+        let (part, value_rule, fickle_rule) = (self.game.part(), self.game.value_rule(), self.game.fickle_rule());
+        let total = say_values(&part, value_rule, sum.len(), out, &mut |range| {
+            Ok((self.name_in(words, &sum[range.start]), self.grundy(&sum[range])?))
+        })?;
+        out.say(words::rule_for_value(&total, play, tameness, &fickle_rule));
         Ok(())
     }
+}
+
+// The words are apart from the solver, so that they are compiled once.
+
+const SEARCHED_WHOLE: &str = "No rule is known here that gives the misère outcome from values, so the game was searched as \
+    a whole. A position is P when it has a move, and every move leads to an N-position.";
+
+fn joined(count: usize, name: &dyn Fn(usize) -> String) -> String {
+    if count == 0 { "nothing".into() } else { (0..count).map(name).collect::<Vec<_>>().join(" + ") }
+}
+
+fn say_options(whole: String, heading: &str, rows: Vec<[String; 2]>, count: usize, out: &mut Explanation) {
+    if count == 0 {
+        return out.say(format!("There is no move from {}.", brief(whole)));
+    }
+    out.say(format!("The options of {}:", brief(whole)));
+    out.option_values(heading, rows, count.saturating_sub(MAX_ROWS));
+}
+
+fn say_mex(heading: &str, own: &str, has_options: bool, out: &mut Explanation) {
+    out.say(match has_options {
+        false => format!("So its {heading} is {own}."),
+        true => {
+            format!("The mex of these, which is the least number that is missing, is {own}. That is its {heading}.")
+        }
+    });
+}
+
+fn say_conclusion(outcome: Outcome, best: Option<String>, out: &mut Explanation) {
+    out.say(match (outcome, &best) {
+        (Outcome::P, _) => "So this is a P-position: the player to move loses.",
+        (Outcome::N, None) => "So this is an N-position: the player to move has no move, and has won.",
+        (Outcome::N, Some(_)) => "So this is an N-position: the player to move wins.",
+        (Outcome::D, _) => "So this is a D-position: neither player can force a win.",
+    });
+    if let Some(best) = best {
+        out.say(format!("A {} move: {best}.", if outcome == Outcome::D { "drawing" } else { "winning" }));
+    }
+}
+
+/// Says the values of so many parts, and returns their nim-sum. `ask` gives the name of the first of some, and their value.
+fn say_values(
+    part: &str,
+    value_rule: Option<String>,
+    count: usize,
+    out: &mut Explanation,
+    ask: &mut dyn FnMut(Range<usize>) -> Result<(String, Nimber)>,
+) -> Result<Nimber> {
+    out.say(value_rule.unwrap_or_else(|| {
+        format!("The Grundy value of a {part} is the least number that is not the value of one of its options.")
+    }));
+    let mut rows = (0..count.min(MAX_ROWS)).map(|index| ask(index..index + 1)).collect::<Result<Vec<_>>>()?;
+    if count > MAX_ROWS {
+        rows.push((format!("{} more", count - MAX_ROWS), ask(MAX_ROWS..count)?.1));
+    }
+    let total = rows.iter().fold(Nimber::ZERO, |total, (_, value)| &total + value);
+    let rows: Vec<(String, BigUint)> = rows.into_iter().map(|(name, value)| (name, value.into())).collect();
+    match rows.as_slice() {
+        [(name, value)] => out.say(format!("The value of {name} is {value}.")),
+        _ => {
+            out.say("The values add in binary with no carry, which is their nim-sum:");
+            out.nim_sum(part, &rows);
+        }
+    }
+    Ok(total)
 }

@@ -224,9 +224,12 @@ impl OptionLists {
                 continue;
             };
             cursor.offset += last + 1;
-            let parts = sum[..cursor.part].iter().chain(&sum[cursor.part + 1..]).chain(&rest[..=last]);
             option.clear();
-            option.extend(parts.map(|word| word & !MORE).filter(|&id| !self.has_no_move(id)));
+            for words in [&sum[..cursor.part], &sum[cursor.part + 1..], &rest[..=last]] {
+                for word in words.iter().filter(|&word| !self.has_no_move(word & !MORE)) {
+                    option.push(word & !MORE);
+                }
+            }
             option.sort_unstable();
             return true;
         }

@@ -45,7 +45,7 @@ use planner::Query;
 use session::{Memory, MoveWork, Session, Work};
 pub(crate) use sub::SubSolver;
 pub use typed::Move;
-use typed::MoveIn;
+use typed::{Extras, MoveIn};
 use view::Sum;
 
 /// Answers questions about a game, and remembers what it finds.
@@ -74,7 +74,7 @@ pub struct Solver<G: ImpartialGame> {
     play: Play,
     control: Control,
     memory: Memory<G::Position>,
-    packer: Option<packed::Packer<G>>,
+    extras: Extras<G>,
     checkpoint: Option<PathBuf>,
 }
 
@@ -82,12 +82,22 @@ pub struct Solver<G: ImpartialGame> {
 impl<G: ImpartialGame> Solver<G> {
     /// A solver for normal play, with the default limits and an empty memo.
     pub fn new(game: G) -> Self {
+        Self::with_extras(game, Extras::with_pruning(None))
+    }
+
+    /// For a game that has no [`max_moves`](ImpartialGame::max_moves). No pruned search is compiled for it.
+    #[cfg(feature = "python")]
+    pub(crate) fn unbounded(game: G) -> Self {
+        Self::with_extras(game, Extras::NONE)
+    }
+
+    fn with_extras(game: G, extras: Extras<G>) -> Self {
         Self {
             game,
             play: Play::Normal,
             control: Control::default(),
             memory: Memory::default(),
-            packer: None,
+            extras,
             checkpoint: None,
         }
     }
@@ -97,7 +107,7 @@ impl<G: ImpartialGame> Solver<G> {
     where
         G: PackedGame<WORDS>,
     {
-        Self { packer: Some(packed::subject::<G, WORDS>), ..Self::new(game) }
+        Self::with_extras(game, Extras::with_pruning(Some(packed::subject::<G, WORDS>)))
     }
 
     /// The rules.
@@ -153,7 +163,7 @@ impl<G: ImpartialGame> Solver<G> {
     /// Starts a call. One that `saves` has the checkpoint, if one is set, for this kind of play.
     fn session(&mut self, saves: Option<Play>) -> Session<'_, G> {
         let checkpoint = self.checkpoint.as_deref().zip(saves);
-        Session::begin(&self.game, self.packer, &mut self.memory, &self.control, checkpoint)
+        Session::begin(&self.game, self.extras, &mut self.memory, &self.control, checkpoint)
     }
 
     fn ask<T>(&mut self, sum: &[G::Position], work: &mut Work<'_, T>) -> Result<T> {
@@ -166,9 +176,9 @@ impl<G: ImpartialGame> Solver<G> {
 
     /// Runs a call that the game answers by itself, and again if it can go on once other stores are freed.
     pub(crate) fn ask_game<T>(&mut self, mut work: impl FnMut(&G, &Control) -> Result<T>) -> Result<T> {
-        let (Self { game, packer, memory, control, .. }, mut answer) = (self, None);
+        let (Self { game, extras, memory, control, .. }, mut answer) = (self, None);
         let mut keep = |_: &mut Query<'_>, _: Sum<'_>| work(game, control).map(|found| answer = Some(found));
-        Session::begin(game, *packer, memory, control, None).ask(&[], &mut keep)?;
+        Session::begin(game, *extras, memory, control, None).ask(&[], &mut keep)?;
         Ok(answer.expect("the work has run"))
     }
 

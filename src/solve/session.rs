@@ -3,9 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
-use super::packed::Packer;
 use super::stores::Stores;
-use super::typed::{Gathered, KeyedStores, List, MoveIn, Typed};
+use super::typed::{Extras, Gathered, KeyedStores, List, MoveIn, Typed};
 use super::view::{Game, Moves, Sum};
 use super::{Budget, Query};
 use crate::game::{CacheInfo, ImpartialGame, Play};
@@ -29,12 +28,12 @@ impl<P> Default for Memory<P> {
 impl<P> Memory<P> {
     /// With the game's own.
     pub fn cache_info(&self, game: &impl ImpartialGame<Position = P>) -> CacheInfo {
-        self.stores.cache_info(&Typed::new(game, None, &self.keyed))
+        self.stores.cache_info(&Typed::new(game, Extras::NONE, &self.keyed))
     }
 
     #[cfg(feature = "python")]
     pub fn with(&mut self, game: &impl ImpartialGame<Position = P>, change: fn(&mut Stores, &dyn Game)) {
-        change(&mut self.stores, &Typed::new(game, None, &self.keyed));
+        change(&mut self.stores, &Typed::new(game, Extras::NONE, &self.keyed));
     }
 }
 
@@ -49,24 +48,19 @@ pub(super) struct Session<'a, G: ImpartialGame> {
 
 impl<'a, G: ImpartialGame> Session<'a, G> {
     /// A call in the middle of another, whose memory counts too.
-    pub fn within(
-        game: &'a G,
-        packer: Option<Packer<G>>,
-        memory: &'a mut Memory<G::Position>,
-        control: &'a Control,
-    ) -> Self {
-        let (typed, stores) = (Typed::new(game, packer, &memory.keyed), &mut memory.stores);
+    pub fn within(game: &'a G, extras: Extras<G>, memory: &'a mut Memory<G::Position>, control: &'a Control) -> Self {
+        let (typed, stores) = (Typed::new(game, extras, &memory.keyed), &mut memory.stores);
         Self { stored: stores.begin_call(&typed), typed, stores, control, checkpoint: None }
     }
 
     pub fn begin(
         game: &'a G,
-        packer: Option<Packer<G>>,
+        extras: Extras<G>,
         memory: &'a mut Memory<G::Position>,
         control: &'a Control,
         checkpoint: Option<(&'a Path, Play)>,
     ) -> Self {
-        let session = Self { checkpoint, ..Self::within(game, packer, memory, control) };
+        let session = Self { checkpoint, ..Self::within(game, extras, memory, control) };
         control.ledger.reset(session.stored);
         control.trail.begin_call();
         session

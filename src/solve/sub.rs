@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::session::{Memory, Session};
-use super::typed::MoveIn;
+use super::typed::{Extras, MoveIn};
 use crate::game::{CacheInfo, ImpartialGame, Outcome, Play};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result, Store};
@@ -21,7 +21,7 @@ impl<G: ImpartialGame> SubSolver<G> {
 
     fn session<T>(&self, control: &Control, work: impl FnOnce(Session<'_, G>) -> Result<T>) -> Result<T> {
         let memory = &mut *self.memory.lock();
-        let session = Session::within(&self.game, None, memory, control);
+        let session = Session::within(&self.game, Extras::with_pruning(None), memory, control);
         let (call, outside) = (control.ledger.call(), control.ledger.total().saturating_sub(session.stored));
         let result = work(session);
         if control.ledger.call() != call {

@@ -271,21 +271,23 @@ pub(super) fn of_formula<G: HeapGame + ?Sized>(
         Err(Error::TooNarrow(_)) => None,
         period => period?,
     };
-    Ok(Survey { period, ..run(&Formula { game, identity, period }, count, checkpoint, control)? })
+    let write_values = &|start, out: &mut [u64]| game.write_values(start, out, control);
+    Ok(Survey { period, ..run(&Formula { write_values, identity, period }, count, checkpoint, control)? })
 }
 
-struct Formula<'a, G: ?Sized> {
-    game: &'a G,
+/// It does not name the game, so that the survey is compiled once for all of them.
+struct Formula<'a> {
+    write_values: &'a dyn Fn(u64, &mut [u64]) -> Result<()>,
     identity: &'a str,
     period: Option<Period>,
 }
 
-impl<G: HeapGame + ?Sized> Recurrence for Formula<'_, G> {
+impl Recurrence for Formula<'_> {
     type Work = ();
 
     fn advance(&self, (): &mut (), values: &mut Values, target: usize, control: &Control) -> Result<u64> {
         let mut piece = vec![0; (target - values.len()).min(PIECE as usize)];
-        self.game.write_values(values.len() as u64, &mut piece, control)?;
+        (self.write_values)(values.len() as u64, &mut piece)?;
         let narrowed = piece.iter().map(|&value| narrow(value.try_into().unwrap_or(usize::MAX)));
         values.extend(&narrowed.collect::<Result<Vec<_>>>()?, control)?;
         control.tick(PIECE).map(|()| PIECE)

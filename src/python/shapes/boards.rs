@@ -23,6 +23,7 @@ fn read_cell(cell: &Object<'_>) -> PyResult<bool> {
 
 impl<M> Shape<Grid, M> for Matrix {
     type Context = ();
+    const IS_BOUNDED: bool = true;
 
     fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<Input<Grid, ()>> {
         let rows = read_each(position, Order::Matters, limits, |row| match is_collection(row) {

@@ -128,6 +128,7 @@ pub(in crate::python) struct Adjacency;
 
 impl Shape<Graph, usize> for Adjacency {
     type Context = Vertices;
+    const IS_BOUNDED: bool = true;
 
     fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<Input<Graph, Vertices>> {
         let Builder { vertices, edges } = read_graph(position, limits)?;

@@ -63,6 +63,8 @@ pub(super) trait Shape<P, M>: Send + Sync + 'static {
     type Context: Send + Sync + 'static;
     /// What a progress bar counts.
     const UNIT: &'static str = "positions";
+    /// Whether some game of this shape bounds the length of play, and so needs the pruned search to be compiled.
+    const IS_BOUNDED: bool = false;
 
     fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<Input<P, Self::Context>>;
 

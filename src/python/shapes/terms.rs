@@ -157,6 +157,7 @@ impl Terms {
 
 impl Shape<SumPart, SumMove> for Terms {
     type Context = Vec<Box<dyn TermInput>>;
+    const IS_BOUNDED: bool = true;
 
     fn read(&self, position: &Object<'_>, limits: &Limits) -> PyResult<SumInput> {
         self.read_terms(position, limits, false)

@@ -148,12 +148,18 @@ impl<G: ImpartialGame> LoopyQueries<'_, G> {
         let (play, outcome, mut out) = (self.0.play, self.outcome(sum)?, Explanation::default());
         out.say(format!("{} Endless play is a draw.", words::convention(play)));
         if has_steps && play == Play::Normal {
-            self.0.list_option_values(sum, "value", |solver, option| solver.loopy().grundy(option), words, &mut out)?;
+            self.0.list_option_values(
+                sum,
+                "value",
+                |solver, option| Ok(solver.loopy().grundy(option)?.to_string()),
+                words,
+                &mut out,
+            )?;
         } else if has_steps {
             self.0.list_option_values(
                 sum,
                 "outcome",
-                |solver, option| solver.loopy().outcome(option),
+                |solver, option| Ok(solver.loopy().outcome(option)?.to_string()),
                 words,
                 &mut out,
             )?;

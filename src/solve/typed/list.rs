@@ -11,7 +11,7 @@ use super::values::ValueSearch;
 use crate::game::{FoundPacking, ImpartialGame, Outcome, Play, Private, Tabulation, Tameness};
 use crate::nimber::Nimber;
 use crate::run::{Control, Result};
-use crate::search::{Step, ValueSet};
+use crate::search::{Halt, Step, ValueSet};
 use crate::solve::Budget;
 use crate::solve::graph::{Journal, PartSum};
 use crate::solve::view::{GraphKind, Positions};
@@ -93,7 +93,7 @@ impl<G: ImpartialGame> Positions for List<'_, G> {
 
     fn packed(&self, piece: usize, play: Play, control: &Control) -> Result<FoundPacking<'_>> {
         let (game, piece) = (self.typed.game, &self.positions[piece]);
-        match self.typed.packer {
+        match self.typed.extras.packer {
             Some(packer) => packer(game, piece, play, control),
             None => game.internals(Private).packed(piece, play, control),
         }
@@ -106,8 +106,15 @@ impl<G: ImpartialGame> Positions for List<'_, G> {
         may_forget: bool,
         budget: &Budget<'_>,
     ) -> Step<Option<u32>> {
-        let memo = &mut *self.typed.pruned.borrow_mut();
-        budget.control.ledger.reserve(memo).ask(self.typed.game, budget, may_forget, &self.positions[piece], wanted)
+        let (ask, memo) = (self.typed.extras.pruner.ok_or(Halt::GaveUp)?, &mut *self.typed.pruned.borrow_mut());
+        ask(
+            &mut budget.control.ledger.reserve(memo),
+            self.typed.game,
+            budget,
+            may_forget,
+            &self.positions[piece],
+            wanted,
+        )
     }
 
     fn search_value(

@@ -19,7 +19,7 @@ pub use gather::Move;
 pub(super) use gather::{Gathered, MoveIn};
 pub(super) use interner::{Interner, Numbering};
 pub(super) use list::List;
-use pruned::PrunedMemo;
+use pruned::{PrunedMemo, Pruner};
 
 /// The stores whose keys are positions.
 pub(super) struct KeyedStores<P> {
@@ -34,10 +34,32 @@ impl<P> Default for KeyedStores<P> {
     }
 }
 
+/// The searches that not every game has. Each is compiled only where it is named here.
+pub(super) struct Extras<G: ImpartialGame> {
+    /// How positions are packed, if the game is a user's.
+    pub packer: Option<Packer<G>>,
+    pruner: Option<Pruner<G>>,
+}
+
+impl<G: ImpartialGame> Extras<G> {
+    pub const NONE: Self = Self { packer: None, pruner: None };
+
+    pub fn with_pruning(packer: Option<Packer<G>>) -> Self {
+        Self { packer, pruner: Some(PrunedMemo::ask) }
+    }
+}
+
+impl<G: ImpartialGame> Clone for Extras<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: ImpartialGame> Copy for Extras<G> {}
+
 pub(super) struct Typed<'a, G: ImpartialGame> {
     game: &'a G,
-    /// How positions are packed, if the game is a user's.
-    packer: Option<Packer<G>>,
+    extras: Extras<G>,
     plain: Numbering<'a, G>,
     loopy: Numbering<'a, G>,
     pruned: &'a RefCell<PrunedMemo<G::Position>>,
@@ -45,11 +67,11 @@ pub(super) struct Typed<'a, G: ImpartialGame> {
 
 impl<'a, G: ImpartialGame> Typed<'a, G> {
     #[inline]
-    pub fn new(game: &'a G, packer: Option<Packer<G>>, stores: &'a KeyedStores<G::Position>) -> Self {
+    pub fn new(game: &'a G, extras: Extras<G>, stores: &'a KeyedStores<G::Position>) -> Self {
         let numbering = |interner, splits| Numbering { game, interner, splits };
         Self {
             game,
-            packer,
+            extras,
             plain: numbering(&stores.plain, true),
             loopy: numbering(&stores.loopy, false),
             pruned: &stores.pruned,

@@ -35,6 +35,10 @@ impl<G: ImpartialGame> Coding<G> for AsTheyAre {
     }
 }
 
+/// [`PrunedMemo::ask`] for one game.
+pub(super) type Pruner<G, P = <G as ImpartialGame>::Position> =
+    fn(&mut PrunedMemo<P>, &G, &Budget<'_>, bool, &P, Option<ValueSet>) -> Step<Option<u32>>;
+
 pub(super) struct PrunedMemo<P> {
     facts: HashMap<P, Fact>,
     owned_bytes: usize,
