@@ -60,12 +60,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--share", type=float, default=1, help="the part of the default limit that each hunt gets")
     share = parser.parse_args().share
-    timing.header("game", "found", "steps", "time", "a step", "longest wait")
+    timing.header("game", "found", "time", "steps", "a step", "longest wait")
     for name, game in GAMES.items():
         game.limits = ng.Limits(work=int(share * ng.Limits().work))
         is_found, steps, seconds, wait = hunt(game)
-        times = map(timing.duration, [seconds, seconds / max(steps, 1), wait])
-        timing.row(name, "yes" if is_found else "no", f"{steps:.2g}", *times)
+        # A hunt that ends before its first report has no count of steps.
+        counted = (f"{steps:.2g}", timing.duration(seconds / steps)) if steps else ("", "")
+        timing.row(name, "yes" if is_found else "no", timing.duration(seconds), *counted, timing.duration(wait))
 
 
 if __name__ == "__main__":
