@@ -1,4 +1,4 @@
-"""Times tables of rules, parsing included, beside a short Numba program for each that knows its game."""
+"""Times tables of rules, parsing included, beside plain Numba loops and programs that know their game."""
 
 import functools
 import math
@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 import nimgames as ng
+import plain_loops
 import timing
 
 WYTHOFF = "a, b -> a - k, b; a, b - k; a - k, b - k"
@@ -152,22 +153,74 @@ WORK: list[tuple[str, Callable[[], Any], Callable[[], Any]]] = [
 ]
 
 
+THREE_SIDED_BAR = "x, y, z -> u, min(y, (u + z) // 3), z if u < x; x, y - k, z; x, min(y, (x + w) // 3), w if w < z"
+EUCLID = "a, b -> a - k * b, b if b > 0; a, b - k * a if a > 0"
+PLAIN_WORK = [
+    ("table", "n -> n - k * k", (10**6,), plain_loops.squares),
+    ("p_table", "n -> n - k * k", (10**7,), plain_loops.square_outcomes),
+    ("table", "n -> n - 1; n // 2", (3 * 10**7,), plain_loops.mark),
+    ("table", EUCLID, (3000, 3000), plain_loops.euclid),
+    ("table", "n -> n - d if d > 0 and n % d == 0", (30_000,), plain_loops.divisors),
+    ("table", THREE_SIDED_BAR, (100, 100, 100), plain_loops.bar),
+    ("table", "n -> n - k if 2 * k <= n", (30_000,), plain_loops.at_most_half),
+    ("table", "n, m -> n - k, 2 * k if 1 <= k <= m", (600, 600), plain_loops.fibonacci_nim),
+]
+FIVE_HEAPS = "a - k, b, c, d, e; a, b - k, c, d, e; a, b, c - k, d, e; a, b, c, d - k, e; a, b, c, d, e - k"
+OWN_WORK: list[tuple[str, Callable[[], Any], Callable[[], Any]]] = [
+    (
+        "Kayles to 1e8, against its code",
+        lambda: ng.Rule("n -> Split(x, y) if x + y == n - 1 or x + y == n - 2").sequence(10**8, threads=1),
+        lambda: ng.Kayles().sequence(10**8, threads=1),
+    ),
+    (
+        "Officers to 400,000, against its code",
+        lambda: ng.Rule("n -> Split(x, n - 1 - x) if n > 1").sequence(400_000, threads=1),
+        lambda: ng.Officers().sequence(400_000, threads=1),
+    ),
+    (
+        "Nim on five sorted heaps below 30, against the unsorted rule",
+        lambda: ng.Rule(f"a <= b <= c <= d <= e -> {FIVE_HEAPS}").table(*[30] * 5),
+        lambda: ng.Rule(f"a, b, c, d, e -> {FIVE_HEAPS}").table(*[30] * 5),
+    ),
+]
+
+
+def table(kind: str, text: str, sides: tuple[int, ...]) -> Any:
+    return getattr(ng.Rule(text), kind)(*sides)
+
+
 def seconds(work: Callable[[], Any]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
 
 
-if __name__ == "__main__":
-    timing.header("work", "nimgames", "Numba", "ratio")
+def compare(peer: str, work: list[tuple[str, Callable[[], Any], Callable[[], Any]]]) -> None:
+    timing.header("work", "nimgames", peer, "ratio")
     ratios = []
-    for name, ours, theirs in WORK:
+    for name, ours, theirs in work:
         if not np.array_equal(ours().ravel(), theirs().ravel()):
             sys.exit(f"the tables differ: {name}")
-        our_time, their_time = map(min, zip(*[(seconds(ours), seconds(theirs)) for _ in range(5)], strict=True))
+        our_time, their_time = map(min, zip(*[(seconds(ours), seconds(theirs)) for _ in range(3)], strict=True))
         ratios.append(their_time / our_time)
         timing.row(name, timing.duration(our_time), timing.duration(their_time), f"{ratios[-1]:.2f}x")
     timing.row("geometric mean", "", "", f"{math.prod(ratios) ** (1 / len(ratios)):.2f}x")
+
+
+if __name__ == "__main__":
+    compare(
+        "plain loop",
+        [
+            (
+                f"`{kind}` of `{text}`, {' x '.join(f'{side:,}' for side in sides)}",
+                functools.partial(table, kind, text, sides),
+                functools.partial(loop, sides[0]),
+            )
+            for kind, text, sides, loop in PLAIN_WORK
+        ],
+    )
+    compare("Numba", WORK)
+    compare("peer", OWN_WORK)
 
     timing.header("`p_table` of five vectors", "ns a cell")
     for side in (4000, 12650):

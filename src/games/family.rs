@@ -69,21 +69,6 @@ impl Family {
         if excluded.is_empty() { Self::Nim } else { Self::AllBut(Tabulated::new(Excluded(excluded)).into()) }
     }
 
-    /// The rule that this game is on so many heaps, if it has one that is not too long.
-    #[cfg(feature = "python")]
-    pub fn as_rule(&self, heaps: usize) -> Option<crate::Rule> {
-        let allowed = match self {
-            Self::Nim => return crate::Rule::moore(heaps, 1).ok(),
-            Self::Bachet(Bachet { min_take, max_take, .. }) => format!("{min_take} <= take <= {max_take}"),
-            Self::Subtraction(game) => match &game.rules.source {
-                Source::Finite(amounts) => format!("take in {}", crate::explain::words::tuple(amounts)),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        crate::Rule::taking(heaps, &allowed).ok()
-    }
-
     /// Whether the value of any heap, in either kind of play, is a few operations.
     #[cfg(feature = "python")]
     pub fn has_formula(&self) -> bool {
@@ -127,4 +112,4 @@ macro_rules! play_as_family {
         $crate::heap::forward_heap_game!([] $game, |game| &game.family);
     };
 }
-pub(super) use play_as_family;
+pub(crate) use play_as_family;

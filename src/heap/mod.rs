@@ -32,8 +32,10 @@ use by_quotient::HeapGenerators;
 pub(crate) use forward::forward_heap_game;
 pub(crate) use moves::{HeapOptions, explain_as_heaps, push_heap, push_heaps, push_splits};
 pub use period::{Period, guess_period};
+pub(crate) use sequence::Recurrence;
 pub use survey::{SparseSpace, Survey};
 pub(crate) use tabulated::Tabulated;
+pub(crate) use values::Values;
 
 /// A game whose positions are sums of heaps. Its [`Solver`](crate::Solver) also offers sequences and periods.
 ///

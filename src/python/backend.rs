@@ -83,7 +83,7 @@ impl Backend {
         let shape = HeapSum { has_formula: family.has_formula() };
         let binding = Arc::new(Binding::new(family.clone(), shape));
         Self { heaps: Some(binding.clone()), ..Self::with_queries(binding) }
-            .with_rule(move |heaps| family.as_rule(heaps))
+            .with_rule(move |heaps| Rule::of_family(&family, heaps))
     }
 
     pub fn of_rule(rule: Rule) -> Self {

@@ -77,6 +77,30 @@ impl Game {
         Ok(())
     }
 
+    /// The spelling of the member of a family that has these values for some parameters, and whether it has a pass.
+    fn _member(&self, values: Vec<(String, Object<'_>)>) -> PyResult<(String, bool)> {
+        let values = values.iter().map(|(name, value)| Ok((name.as_str(), read_natural(value, name, Error::Rules)?)));
+        let member = rule(&*self.backend()?)?.shaped.game.at(values.collect::<PyResult<Vec<_>>>()?)?;
+        Ok((member.text().into(), member.has_pass()))
+    }
+
+    /// Takes the heap game that a rule is. Returns whether that is quicker than a table.
+    fn _set_heap_game(&self, py: Python<'_>, base: &This<'_>) -> PyResult<bool> {
+        let base = base.get().backend()?;
+        let rule = &rule(&base)?.shaped.game;
+        let game = py.detach(|| rule.heap_game())?;
+        let has_engine = game.has_engine();
+        self.set_backend(Backend::of_heaps(game.family), py.None().bind(py));
+        Ok(has_engine)
+    }
+
+    /// How many of a rule's names are parameters, whether it sorts its heaps, and whether it splits.
+    fn _rule_form(&self) -> PyResult<(usize, bool, bool)> {
+        let backend = self.backend()?;
+        let rule = &rule(&backend)?.shaped.game;
+        Ok((rule.parameters().len(), rule.is_sorted(), rule.splits()))
+    }
+
     /// Takes the rule that another game is on so many heaps, or returns false.
     fn _set_stand_in(&self, base: &This<'_>, heaps: usize) -> PyResult<bool> {
         let Some(rule) = (base.get().backend()?.as_rule)(heaps) else { return Ok(false) };

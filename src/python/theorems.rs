@@ -99,7 +99,7 @@ impl Proved {
 impl RuleBinding {
     pub fn prove<'py>(&self, call: &Call<'_, 'py>, claim: &str) -> PyResult<VerdictFields<'py, Outcome>> {
         let verdict = self.solver.run(call, "steps", |solver| solver.prove(claim))?;
-        let write = |position| self.shaped.shape.write(call.py, &Input::whole(position), None);
+        let write = |position| self.shaped.shape.write(call.py, &Input { sum: vec![position], context: false }, None);
         Ok((
             verdict.theorem.map(Proved),
             verdict.counterexample.map(write).transpose()?,

@@ -8,6 +8,7 @@
 //! | program | A model, compiled to a move generator |
 //! | case | A part of a clause that is linear as far as it can be. A clause's moves are those of its cases |
 //! | run | Options that lie evenly spaced on a line |
+//! | strand | A case with one loop at most, whose options are worked out for a *batch* of positions at once |
 //! | cone | The moves that subtract a fixed offset plus any sum of some directions |
 //! | hunt | Guesses from ever larger tables, each put to the prover |
 //! | ranking function | Weighted sums of the heaps that fall with every move, which shows that play ends |
@@ -16,6 +17,7 @@ mod euclid;
 #[cfg(feature = "python")]
 mod formula;
 mod guess;
+mod heaps;
 mod hunts;
 mod language;
 mod moves;
@@ -25,12 +27,12 @@ mod program;
 mod proof;
 mod queries;
 mod reach;
-mod subtraction;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod theorem;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
@@ -38,20 +40,19 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::explain::{Explain, Explanation};
+use crate::explain::{Explain, Explanation, words};
 use crate::game::{CacheInfo, Counted, FoundRule, ImpartialGame, Internals, Options, Play, Tabulation, own_internals};
-use crate::heap::Tabulated;
-use crate::heap::kinds::subtraction::amounts::Amounts;
 use crate::nimber::Nimber;
 use crate::run::{Control, Error, Result, Store, brief};
 #[cfg(feature = "python")]
 pub(crate) use formula::Formula;
+pub use heaps::HeapRule;
 use hunts::Hunts;
 use language::model::Model;
 use language::parse;
 #[cfg(feature = "python")]
 pub(crate) use named::heap_names;
-use program::{Program, signed};
+use program::Program;
 pub use proof::Theorem;
 #[cfg(feature = "python")]
 pub(crate) use tables::Cells;
@@ -73,6 +74,9 @@ pub use theorem::Verdict;
 /// and `if` adds a condition. A result is an option if it has no negative entry, lies in the domain, which is a condition
 /// before the arrow, and differs from the position. Expressions are Python's, and exact.
 ///
+/// Heaps that are written `a <= b` are sorted, as a position comes in and after each move. Parameters, as in `for k: n -> n - k`,
+/// are the last numbers of a position. An option `Split(x, n - x)` is a sum.
+///
 /// Rules that differ only in spacing and comments are equal, and print alike.
 #[derive(Clone)]
 pub struct Rule {
@@ -80,8 +84,8 @@ pub struct Rule {
     is_euclid: bool,
     tables: Store<Tables>,
     hunts: Store<Hunts>,
-    /// Once it has been looked at, the subtraction game that it is, if any.
-    subtraction: Store<Option<Option<Tabulated<Amounts>>>>,
+    /// Once it has been looked at, the heap game that it is, if any.
+    as_heaps: Store<Option<Option<Arc<HeapRule>>>>,
     /// The last call that met a question which only search answers.
     searching_call: Store<Option<u64>>,
 }
@@ -100,20 +104,59 @@ impl Rule {
 
     fn of(model: Model) -> Result<Self> {
         // A rule is stored as its text, so that must be within the parser's limits.
-        let read_back = parse::rule(&model.spell())?;
-        debug_assert_eq!(read_back, model);
+        parse::rule(&model.spell())?;
         Program::new(model).map(Self::running)
     }
 
     fn running(program: Program) -> Self {
-        let (tables, hunts, subtraction, searching_call) = Default::default();
+        let (tables, hunts, as_heaps, searching_call) = Default::default();
         let is_euclid = euclid::is_euclid(&program.model);
-        Self { program: program.into(), is_euclid, tables, hunts, subtraction, searching_call }
+        Self { program: program.into(), is_euclid, tables, hunts, as_heaps, searching_call }
     }
 
     /// The names of a position's numbers.
     pub fn names(&self) -> &[String] {
         &self.program.written().model.names
+    }
+
+    /// The last of those names, which no move changes.
+    pub fn parameters(&self) -> &[String] {
+        &self.names()[self.names().len() - self.program.written().model.parameters..]
+    }
+
+    /// The member of a family, or the smaller family, that has these values for some parameters.
+    ///
+    /// ```
+    /// use nimgames::Rule;
+    ///
+    /// let family = Rule::new("for k if k > 1: n -> n - 1; n - k")?;
+    /// assert_eq!(family.at([("k", 4u8)])?, Rule::new("n -> n - 1; n - 4")?);
+    /// # Ok::<(), nimgames::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rules`] for a name that is no parameter, or if the values break the condition on the parameters.
+    pub fn at<'a>(&self, values: impl IntoIterator<Item = (&'a str, impl Into<BigUint>)>) -> Result<Self> {
+        let written = &self.program.written().model;
+        let mut model = written.clone();
+        for (name, value) in values {
+            let first = model.names.len() - model.parameters;
+            let index = model.names[first..].iter().position(|own| own == name).ok_or_else(|| {
+                let known = if model.parameters == 0 { "none".into() } else { brief(model.names[first..].join(", ")) };
+                Error::Rules(format!("{} is not a parameter of this rule, which has {known}", brief(name)))
+            })?;
+            model = model.fixing(first + index, &value.into()).ok_or_else(|| {
+                let condition = brief(written.family.as_ref().map_or("", |family| &family.text));
+                Error::Rules(format!("this value of {} is outside the family, which needs {condition}", brief(name)))
+            })?;
+        }
+        self.changed_to(model)
+    }
+
+    /// Another model, with a pass if this rule has one.
+    fn changed_to(&self, model: Model) -> Result<Self> {
+        Self::of(model).and_then(|rule| if self.has_pass() { rule.with_pass() } else { Ok(rule) })
     }
 
     /// The same game with no move where a condition on the names holds.
@@ -122,8 +165,7 @@ impl Rule {
     ///
     /// [`Error::Rules`] if that is not a condition on these names.
     pub fn ending_at(&self, condition: &str) -> Result<Self> {
-        let ended = Self::of(self.program.written().model.ending_at(&parse::condition(condition, self.names())?))?;
-        if self.has_pass() { ended.with_pass() } else { Ok(ended) }
+        self.changed_to(self.program.written().model.ending_at(&parse::condition(condition, self.names())?))
     }
 
     /// The same game with one pass, which either player may use, but not where there is no move.
@@ -133,10 +175,13 @@ impl Rule {
     ///
     /// # Errors
     ///
-    /// [`Error::Rules`] if the game has a pass already.
+    /// [`Error::Rules`] if the game has a pass already, or splits. [`WithPass`](crate::WithPass) serves that.
     pub fn with_pass(&self) -> Result<Self> {
         match self.has_pass() {
             true => Err(Error::Rules("this game has a pass already".into())),
+            false if self.splits() => {
+                Err(Error::Rules("a pass acts on a whole sum, so a rule that splits cannot hold it".into()))
+            }
             false => self.program.with_pass().map(Self::running),
         }
     }
@@ -150,15 +195,31 @@ impl Rule {
         self.program.has_pass()
     }
 
-    /// Whether these numbers, one for each name, lie in the domain.
-    pub(crate) fn has(&self, numbers: &[BigUint]) -> Result<bool> {
-        let written = self.program.written();
-        let Some(domain) = &written.model.domain else { return Ok(true) };
-        domain.expr.holds(&signed(numbers)).map_err(|fault| written.error(fault.into(), None, numbers))
+    #[cfg(feature = "python")]
+    pub(crate) fn is_sorted(&self) -> bool {
+        self.program.is_sorted()
     }
 
-    /// The numbers that the names stand for, and whether the pass is there.
-    pub(crate) fn checked<'a>(&self, position: &'a [BigUint]) -> Result<(&'a [BigUint], bool)> {
+    pub(crate) fn splits(&self) -> bool {
+        self.program.model.splits()
+    }
+
+    /// With its heaps in order, if the rule sorts them. It must have a number for each name.
+    fn sorted<'a>(&self, position: &'a [BigUint]) -> Cow<'a, [BigUint]> {
+        let (model, mut position) = (&self.program.model, Cow::Borrowed(position));
+        if model.sorted.as_ref().is_some_and(|sorted| !position[sorted.heaps()].is_sorted()) {
+            model.sort(position.to_mut());
+        }
+        position
+    }
+
+    /// Whether these numbers, one for each name, lie in the domain.
+    pub(crate) fn has(&self, numbers: &[BigUint]) -> Result<bool> {
+        self.program.written().has(&self.sorted(numbers))
+    }
+
+    /// The position with its heaps in order, if it is one.
+    pub(crate) fn checked<'a>(&self, position: &'a [BigUint]) -> Result<Cow<'a, [BigUint]>> {
         let (numbers, rest) = position.split_at(self.names().len().min(position.len()));
         let fault = match (rest, self.has_pass()) {
             _ if position.len() != self.program.arity() => {
@@ -169,10 +230,18 @@ impl Rule {
                 )
             }
             ([pass], true) if pass.bits() > 1 => "the last number says whether the pass is there, and is 0 or 1".into(),
-            _ if self.has(numbers)? => return Ok((numbers, rest.iter().any(|pass| pass.bits() == 1))),
+            _ if self.has(numbers)? => return Ok(self.sorted(position)),
             _ => {
-                let domain = self.program.written().model.domain.as_ref().map_or("", |domain| &domain.text);
-                format!("{} is outside the domain, which is {}", brief(program::name(numbers)), brief(domain))
+                let model = &self.program.written().model;
+                let order =
+                    model.sorted.iter().filter(|sorted| sorted.are_strict.contains(&true)).map(|_| model.spell_heaps());
+                let parts =
+                    order.chain(model.family.iter().chain(&model.domain).map(|condition| condition.text.clone()));
+                format!(
+                    "{} is outside the domain, which is {}",
+                    brief(program::name(numbers)),
+                    brief(Vec::from_iter(parts).join(", and "))
+                )
             }
         };
         Err(Error::Position(fault))
@@ -186,15 +255,22 @@ impl ImpartialGame for Rule {
     fn options(&self, position: &Position, out: &mut Options<'_, Position, ()>) -> Result<()> {
         // Only a long list is worth counting ahead.
         const LONG_LIST: u32 = 1 << 14;
-        let ((numbers, _), control, mut count) = (self.checked(position)?, out.control(), 0);
-        self.program.list_options(position, control, |result| {
+        let (position, control, mut count) = (&*self.checked(position)?, out.control(), 0);
+        self.program.list_options(position, control, &mut |parts| {
             count += 1;
             if count == u64::from(LONG_LIST) {
-                let all = reach::least_options(self.program.written(), numbers, control)?;
+                let all = reach::least_options(self.program.written(), &position[..self.names().len()], control)?;
                 out.announce(&(all.max(LONG_LIST.into()) - LONG_LIST))?;
             }
-            out.push((), result)
+            out.push_sum((), parts.drain(..))
         })
+    }
+
+    fn canonical(&self, mut position: Position) -> Position {
+        if position.len() == self.program.arity() {
+            self.program.model.sort(&mut position);
+        }
+        position
     }
 
     fn known_grundy(&self, position: &Position, control: &Control) -> Result<Option<Nimber>> {
@@ -213,7 +289,10 @@ impl ImpartialGame for Rule {
         out: &mut Options<'_, Position, ()>,
     ) -> Result<bool> {
         if self.is_euclid {
-            return euclid::push_moves(self.checked(position)?.0, value.as_integer(), play, out).map(|()| true);
+            return euclid::push_moves(&self.checked(position)?, value.as_integer(), play, out).map(|()| true);
+        }
+        if self.push_far_heap_moves(&self.checked(position)?, value, play, out)? {
+            return Ok(true);
         }
         let moves = if value.is_zero() { self.far_moves(position, play, out.control())? } else { None };
         moves.map_or(Ok(false), |moves| hunts::push_moves(&moves, position, out).map(|()| true))
@@ -233,15 +312,14 @@ impl ImpartialGame for Rule {
     }
 
     fn cache_info(&self) -> CacheInfo {
-        let of_sequence =
-            self.subtraction.lock().iter().flatten().fold(CacheInfo::default(), |_, game| game.cache_info());
+        let of_sequence = self.as_heaps.lock().iter().flatten().fold(CacheInfo::default(), |_, game| game.cache_info());
         of_sequence + self.tables.lock().cache_info() + self.hunts.lock().cache_info()
     }
 
     fn clear_cache(&self) {
         self.tables.clear();
         self.hunts.clear();
-        self.subtraction.clear();
+        self.as_heaps.clear();
     }
 
     own_internals!();
@@ -253,7 +331,7 @@ impl Internals<Position, ()> for Rule {
     }
 
     fn least_reach(&self, position: &Position, _: Counted, control: &Control) -> Result<u128> {
-        reach::least_positions(self.program.written(), self.checked(position)?.0, control)
+        reach::least_positions(self.program.written(), &self.checked(position)?[..self.names().len()], control)
     }
 
     fn misere_rule(&self, sum: &[Position], control: &Control) -> Result<FoundRule<'_, Position, ()>> {
@@ -288,7 +366,7 @@ impl Explain for Rule {
             _ => format!(
                 "move from {} to {}",
                 self.name(position),
-                leaves.iter().map(|after| self.name(after)).collect::<String>()
+                words::list(leaves.iter().map(|after| self.name(after)))
             ),
         }
     }

@@ -65,9 +65,8 @@ impl Rule {
         match a.into() {
             a if a == BigUint::ZERO => Err(Error::Rules("a is 0, but must be at least 1".into())),
             a => {
-                let family =
-                    parse::rule("a, b, gap -> a - k, b, gap; a, b - k, gap; a - k, b - l, gap if abs(k - l) < gap")?;
-                Self::of(family.fixing(2, &a))
+                let family = parse::rule("for gap: a, b -> a - k, b; a, b - k; a - k, b - l if abs(k - l) < gap")?;
+                Self::of(family.fixing(2, &a).expect("the family has no condition"))
             }
         }
     }
@@ -124,9 +123,26 @@ impl Rule {
         Self::hypergraph_nim(choices(heaps, m.min(heaps))?.take(MAX_LENGTH / heaps))
     }
 
+    /// The rule that a heap game is on so many heaps, if it has one that is not too long.
+    #[cfg(feature = "python")]
+    pub(crate) fn of_family(family: &crate::games::family::Family, heaps: usize) -> Option<Self> {
+        use crate::games::family::Family;
+        use crate::heap::kinds::subtraction::amounts::Source;
+        let allowed = match family {
+            Family::Nim => return Self::moore(heaps, 1).ok(),
+            Family::Bachet(game) => format!("{} <= take <= {}", game.min_take, game.max_take),
+            Family::Subtraction(game) => match &game.rules.source {
+                Source::Finite(amounts) => format!("take in {}", crate::explain::words::tuple(amounts)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Self::taking(heaps, &allowed).ok()
+    }
+
     /// Take an amount `take` that meets a condition from one of a fixed number of heaps.
     #[cfg(feature = "python")]
-    pub(crate) fn taking(heaps: usize, condition: &str) -> Result<Self> {
+    fn taking(heaps: usize, condition: &str) -> Result<Self> {
         let nim = subtracting(heaps, 0..heaps, |&moved, heap| take_if(heap == moved, Take::Any("take".into())))?;
         let names = [&nim.names[..], &nim.options[0].choices].concat();
         Self::of(nim.only_if(&parse::condition(condition, &names)?))

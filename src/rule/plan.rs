@@ -10,9 +10,10 @@ use num_traits::ToPrimitive;
 use super::hunts::push_moves;
 use super::program::in_words;
 use super::tables::{cost_of_outcomes, most_cells};
-use super::{Position, Rule, Theorem, euclid, subtraction};
+use super::{HeapRule, Position, Rule, Theorem, euclid};
 use crate::automata::Automaton;
-use crate::game::{FoundRule, ImpartialGame, MisereRule, Options, Outcome, Play, Tabulation};
+use crate::game::{FoundRule, ImpartialGame, MisereRule, Options, Outcome, Play, Tabulation, Tameness};
+use crate::heap::list_bytes;
 use crate::nimber::Nimber;
 use crate::run::Declined::{self, Because, Spent};
 use crate::run::{Attempt, Control, Error, Plan, Result, brief};
@@ -33,16 +34,24 @@ const BEYOND_WORDS: Declined = Because("its numbers do not fit machine words");
 
 impl Rule {
     /// The answer for one position, where an outcome is 0 for P and 1 for N.
-    pub(super) fn answer(&self, position: &Position, what: Tabulation, control: &Control) -> Result<Option<Nimber>> {
-        let (numbers, has_pass) = self.checked(position)?;
-        let program = if has_pass { &*self.program } else { self.program.written() };
+    pub(super) fn answer(&self, position: &[BigUint], what: Tabulation, control: &Control) -> Result<Option<Nimber>> {
+        if self.splits() && what != Tabulation::Value(Play::Normal) {
+            // Only values add up over the parts.
+            let is_outcome = what == Tabulation::Outcome(Play::Normal);
+            let value =
+                if is_outcome { self.answer(position, Tabulation::Value(Play::Normal), control)? } else { None };
+            return Ok(value.map(|value| what.of_value(value)));
+        }
+        let position = &*self.checked(position)?;
+        let (numbers, pass) = position.split_at(self.names().len());
+        let program = if pass == [BigUint::ONE] { &*self.program } else { self.program.written() };
         let (cell, play) = (in_words(numbers), if let Tabulation::Outcome(play) = what { Some(play) } else { None });
         let from_cell = |number: u32| Nimber::from(u64::from(number));
         let by_theorem = |theorem: Result<Theorem, Declined>| match theorem {
             Ok(theorem) => Ok(Ok(from_cell((!theorem.contains_within(position, control)?).into()))),
             Err(why) => Ok(Err(why)),
         };
-        let question = || format!("{} at {}", what.name(), brief(self.name(position)));
+        let question = || format!("{} at {}", what.name(), brief(self.name(&position.to_vec())));
         let plan = Plan::new(control, &question)
             .attempt("a stored table", || {
                 let stored = cell.as_ref().and_then(|cell| self.tables.lock().stored(program, what, cell));
@@ -58,8 +67,8 @@ impl Rule {
             return Ok(plan.answer());
         }
         let answer = plan
-            .attempt("the sequence of a subtraction game", || {
-                self.by_subtraction(position, what, if play.is_some() { SHORT_PERIOD } else { u64::MAX }, control)
+            .attempt("the sequence of its heap game", || {
+                self.by_heap_game(position, what, if play.is_some() { SHORT_PERIOD } else { u64::MAX }, control)
             })?
             .attempt("a short hunt for a theorem", || {
                 let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
@@ -75,7 +84,7 @@ impl Rule {
                 let Some(play) = play else { return Ok(Err(ONLY_OUTCOMES)) };
                 by_theorem(self.hunt_unless_small(position, play, u64::MAX, control)?)
             })?
-            .attempt("a longer sequence", || self.by_subtraction(position, what, u64::MAX, control))?
+            .attempt("a longer sequence", || self.by_heap_game(position, what, u64::MAX, control))?
             .answer();
         if answer.is_none() {
             *self.searching_call.lock() = Some(control.ledger.call());
@@ -83,38 +92,68 @@ impl Rule {
         Ok(answer)
     }
 
-    fn by_euclid(&self, position: &Position, what: Tabulation, control: &Control) -> Attempt<Nimber> {
+    fn by_euclid(&self, position: &[BigUint], what: Tabulation, control: &Control) -> Attempt<Nimber> {
         let (Tabulation::Value(play) | Tabulation::Outcome(play), true) = (what, self.is_euclid) else {
             return Ok(Err(Because("it gives the values of that game alone")));
         };
         Ok(Ok(what.of_value(euclid::value(&position[0], &position[1], play, control)?.into())))
     }
 
-    fn by_subtraction(&self, position: &Position, what: Tabulation, steps: u64, control: &Control) -> Attempt<Nimber> {
+    /// The heap game that it is, if that has an engine of its own.
+    pub(super) fn heap_engine(&self, control: &Control) -> Result<Option<Arc<HeapRule>>> {
+        let mut known = self.as_heaps.lock();
+        if known.is_none() {
+            *known = Some(HeapRule::of(&self.program, control)?.filter(HeapRule::has_engine).map(Arc::new));
+        }
+        Ok(known.clone().flatten())
+    }
+
+    fn by_heap_game(&self, position: &[BigUint], what: Tabulation, steps: u64, control: &Control) -> Attempt<Nimber> {
         let (Tabulation::Value(play) | Tabulation::Outcome(play)) = what else {
             return Ok(Err(Because("it gives only values and outcomes")));
         };
-        let mut recognized = self.subtraction.lock();
-        if recognized.is_none() {
-            *recognized = Some(subtraction::of(&self.program, control)?);
-        }
-        let Some(Some(game)) = &*recognized else {
-            return Ok(Err(Because("the rule does not take finitely many amounts from one heap")));
+        let Some(game) = self.heap_engine(control)? else {
+            return Ok(Err(Because("the rule is no subtraction game or take-and-break game on one heap")));
         };
         // A period needs more values than the largest amount.
-        let needed = position[0].to_usize().unwrap_or(usize::MAX).min(game.rules.largest().unwrap_or(0) as usize);
+        let heap = position[0].to_usize().unwrap_or(usize::MAX);
+        let needed =
+            game.largest_listed_amount().map_or(if game.has_periods() { 0 } else { heap }, |largest| heap.min(largest));
         if needed > most_cells(control) {
             return Ok(Err(Declined::Cells(needed, most_cells(control))));
         }
-        match control.within_work(steps, || game.known_grundy(&position[0], control)) {
-            // In misère play the values 0 and 1 change places (Ferguson).
-            Ok(Some(value)) => Ok(Ok(what.of_value(if play == Play::Misere { value.swap_small() } else { value }))),
-            Ok(None) | Err(Error::Limit { .. }) => Ok(Err(Spent(steps.min(control.limits.work)))),
+        if !game.has_periods() && what != Tabulation::Value(Play::Normal) {
+            return Ok(Err(Because("with endlessly many amounts, it serves only values in normal play")));
+        }
+        let value = || {
+            let tameness =
+                if play == Play::Normal { Some(Tameness::Firm) } else { game.tameness(&position[0], control)? };
+            let Some(tameness) = tameness else { return Ok(None) };
+            let value = game.value(&position[0], control)?;
+            Ok(value.map(|value| if tameness == Tameness::Fickle { value.swap_small() } else { value }))
+        };
+        match control.within_work(steps, value) {
+            Ok(value) => Ok(value.map(|value| what.of_value(value)).ok_or(Because("the game is not known to be tame"))),
+            Err(Error::Limit { .. }) => Ok(Err(Spent(steps.min(control.limits.work)))),
             Err(error) => Err(error),
         }
     }
 
-    fn short_hunt(&self, position: &Position, table_cost: u64, play: Play, control: &Control) -> Attempt<Theorem> {
+    /// Pushes the moves to a value that a code constructs, for a heap with too many options to list. Else it returns false.
+    pub(super) fn push_far_heap_moves(
+        &self,
+        position: &[BigUint],
+        value: &Nimber,
+        play: Play,
+        out: &mut Options<'_, Position, ()>,
+    ) -> Result<bool> {
+        const FAR_BITS: u64 = 16;
+        let is_far = matches!(position, [heap] if heap.bits() > FAR_BITS) && play == Play::Normal;
+        let game = if is_far { self.heap_engine(out.control())? } else { None };
+        game.map_or(Ok(false), |game| game.push_moves(&position[0], value, play, out))
+    }
+
+    fn short_hunt(&self, position: &[BigUint], table_cost: u64, play: Play, control: &Control) -> Attempt<Theorem> {
         // A power of 2, so that a loop over growing positions does not hunt for each.
         let steps = 1 << (table_cost / SHORT_HUNT).max(1).ilog2();
         match steps {
@@ -124,7 +163,7 @@ impl Rule {
         }
     }
 
-    fn hunt_unless_small(&self, position: &Position, play: Play, steps: u64, control: &Control) -> Attempt<Theorem> {
+    fn hunt_unless_small(&self, position: &[BigUint], play: Play, steps: u64, control: &Control) -> Attempt<Theorem> {
         if let Some(why) = self.hunts.lock().failure(play, steps, control) {
             return Ok(Err(why));
         }
@@ -135,10 +174,10 @@ impl Rule {
         }
     }
 
-    fn is_small_game(&self, position: &Position, control: &Control) -> Result<bool> {
+    fn is_small_game(&self, position: &[BigUint], control: &Control) -> Result<bool> {
         // Long numbers make for fewer moves, so that this takes little memory.
-        let mut moves_left = SMALL_GAME / (1 + self.owned_bytes(position) / 1024);
-        let (mut seen, mut waiting) = (HashSet::default(), vec![position.clone()]);
+        let mut moves_left = SMALL_GAME / (1 + list_bytes(position) / 1024);
+        let (mut seen, mut waiting) = (HashSet::default(), vec![position.to_vec()]);
         while let Some(next) = waiting.pop() {
             let flow = Options::visit(
                 control,

@@ -24,6 +24,8 @@ pub(crate) struct Program {
     pub model: Model,
     /// The normal spelling.
     pub text: String,
+    /// With the condition on the parameters, and that sorted heaps differ where they must.
+    pub domain: Option<Expr>,
     pub exact: Vec<Loops<BigInt>>,
     pub small: Option<Small>,
     most_cases: usize,
@@ -46,14 +48,13 @@ pub(crate) struct Small {
     pub domain: Option<Expr<i64>>,
     /// What it takes to test the domain at one position.
     pub domain_steps: u64,
-    /// Whether every case can be steady along a line of positions, and intervals can speak for the domain.
-    pub can_be_steady: bool,
 }
 
 impl Program {
     pub fn new(model: Model) -> Result<Self> {
         let (text, mut work) = (model.spell(), WORK);
-        let domain = model.domain.as_ref().map(|domain| &domain.expr);
+        // A result of sorted heaps is held to the domain only once it is sorted.
+        let domain = model.domain.as_ref().map(|domain| &domain.expr).filter(|_| model.sorted.is_none());
         let size =
             |clause: &Clause| clause.expressions().map(Expr::weight).sum::<usize>() * domain.map_or(1, Expr::weight);
         let most_cases = (MOST_NODES / model.options.iter().map(size).sum::<usize>()).clamp(1, MOST_CASES);
@@ -65,17 +66,12 @@ impl Program {
                 small.push(in_words);
             }
         }
-        let small_domain = domain.map_or(Some(None), |domain| domain.convert().map(Some));
-        let small =
-            small.into_iter().collect::<Option<_>>().zip(small_domain).map(|(cases, small_domain): (Vec<_>, _)| {
-                Small {
-                    can_be_steady: cases.iter().all(Loops::can_be_steady) && !domain.is_some_and(Expr::may_fail),
-                    cases,
-                    domain_steps: domain.map_or(0, Expr::steps),
-                    domain: small_domain,
-                }
-            });
-        Ok(Self { model, text, exact, small, most_cases, cones: OnceLock::new(), pass: None })
+        let domain = model.whole_domain();
+        let small_domain = domain.as_ref().map_or(Some(None), |domain| domain.convert().map(Some));
+        let domain_steps = domain.as_ref().map_or(0, Expr::steps);
+        let small = small.into_iter().collect::<Option<_>>().zip(small_domain);
+        let small = small.map(|(cases, domain)| Small { cases, domain, domain_steps });
+        Ok(Self { model, text, domain, exact, small, most_cases, cones: OnceLock::new(), pass: None })
     }
 
     /// The pass is the last name.
@@ -105,14 +101,19 @@ impl Program {
         self.model.names.len()
     }
 
-    /// Shows `push` the options of a position in the domain, some perhaps more than once.
-    pub fn list_options(
-        &self,
-        position: &[BigUint],
-        control: &Control,
-        mut push: impl FnMut(Vec<BigUint>) -> Result<()>,
-    ) -> Result<()> {
-        let mut listing = Listing { control, push: &mut push, has_move: false };
+    pub fn is_sorted(&self) -> bool {
+        self.model.sorted.is_some()
+    }
+
+    /// Whether a position, which is sorted if it must be, lies in the domain.
+    pub fn has(&self, position: &[BigUint]) -> Result<bool> {
+        let Some(domain) = &self.domain else { return Ok(true) };
+        domain.holds(&signed(position)).map_err(|fault| self.error(fault.into(), None, position))
+    }
+
+    /// Shows `push` the options of a position in the domain, some perhaps more than once. Each has its parts in order.
+    pub fn list_options(&self, position: &[BigUint], control: &Control, push: &mut Push<'_>) -> Result<()> {
+        let mut listing = Listing { program: self, control, push, has_move: false };
         // Big integers take over at the first case that does not fit machine words.
         let first_exact = match self.small.as_ref().zip(in_words(position)) {
             None => 0,
@@ -137,7 +138,7 @@ impl Program {
 
     pub fn cones(&self) -> Option<&Cones> {
         let find = || {
-            if self.model.domain.as_ref().is_some_and(|domain| domain.expr.may_fail()) {
+            if self.is_sorted() || self.model.splits() || self.domain.as_ref().is_some_and(Expr::may_fail) {
                 return None;
             }
             let cases = self.model.options.iter().flat_map(|clause| cases::of_clause(clause, None, self.most_cases));
@@ -179,28 +180,47 @@ pub(super) fn in_words(numbers: &[BigUint]) -> Option<Vec<i64>> {
     numbers.iter().map(BigUint::to_i64).collect()
 }
 
+type Push<'a> = dyn FnMut(&mut Vec<Vec<BigUint>>) -> Result<()> + 'a;
+
 /// The options of one position, on their way to `push`.
-pub(super) struct Listing<'a> {
+pub(super) struct Listing<'a, 'b> {
+    pub program: &'a Program,
     pub control: &'a Control,
-    pub push: &'a mut dyn FnMut(Vec<BigUint>) -> Result<()>,
+    pub push: &'a mut Push<'b>,
     pub has_move: bool,
 }
 
-impl Listing<'_> {
+impl Listing<'_, '_> {
     /// Lists the results of some cases, or returns the index of the case that halted, with the reason.
     pub fn run<N: Number>(&mut self, cases: &[Loops<N>], position: &[N]) -> Result<(), (usize, Halt)> {
-        let mut lister = Lister::new(self.control);
+        let (program, control) = (self.program, self.control);
+        let (mut lister, mut parts, mut sorted) = (Lister::new(control), Vec::<Vec<BigUint>>::new(), Vec::new());
         lister.start_at(position);
         for (index, case) in cases.iter().enumerate() {
             if case.needs_move && !self.has_move {
                 continue;
             }
             let mut visit = |result: &[N]| {
-                if result != position {
-                    self.has_move = true;
-                    (self.push)(result.iter().map(|entry| entry.clone().into().into_parts().1).collect())?;
+                if program.is_sorted() {
+                    control.tick(N::SLOWNESS * 16 * result.len() as u64)?;
+                    result.clone_into(&mut sorted);
+                    sorted.chunks_mut(position.len()).for_each(|part| program.model.sort(part));
                 }
-                Ok(())
+                let result = if program.is_sorted() { &sorted } else { result };
+                if result == position {
+                    return Ok(());
+                }
+                let natural = |entry: &N| entry.clone().into().into_parts().1;
+                parts.clear();
+                parts.extend(result.chunks(position.len()).map(|part| part.iter().map(natural).collect()));
+                for part in parts.iter().filter(|_| program.is_sorted()) {
+                    if !program.has(part)? {
+                        return Ok(());
+                    }
+                }
+                parts.sort_unstable();
+                self.has_move = true;
+                Ok((self.push)(&mut parts)?)
             };
             case.list(&mut lister, &mut |run: Run<'_, N>| run.for_each(&mut visit)).map_err(|halt| (index, halt))?;
         }

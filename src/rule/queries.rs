@@ -8,7 +8,8 @@ use super::proof::{Flaw, MoveRelation, natural_base};
 use super::tables::{self, Cells, Extent};
 use super::{Rule, Theorem, Verdict, guess};
 use crate::game::{Outcome, Play, Tabulation};
-use crate::run::{Declined, Error, Limit, Result};
+use crate::heap::HeapGame;
+use crate::run::{Control, Declined, Error, Limit, Result};
 use crate::solve::Solver;
 
 /// Tables over a box, which has the numbers below `sides[i]` for name `i`. The last axis is the fastest, and the kind of
@@ -59,7 +60,7 @@ impl Solver<Rule> {
             0 => None,
             _ => self.ask_game(|rule, control| {
                 let _work_space = control.ledger.reserve(());
-                tables::fill(&rule.program, what, &extent, control)
+                rule.fill(what, &extent, control)
             })?,
         };
         match filled {
@@ -78,7 +79,7 @@ impl Solver<Rule> {
             let is_in_domain = self.game().has(&position)?;
             position.extend(self.game().has_pass().then(|| 1u8.into()));
             let number = if is_in_domain { self.search_cell(position, what)? } else { Some(-1) };
-            table.push(convert(number.ok_or_else(|| Error::TooNarrow("a value of this table passes 31 bits".into()))?));
+            table.push(convert(number.ok_or_else(too_narrow)?));
             extent.advance(&mut cell);
         }
         Ok(table)
@@ -89,6 +90,11 @@ impl Solver<Rule> {
             Tabulation::Value(_) => self.table([[position]])?[0].as_integer().to_i32(),
             Tabulation::Outcome(_) => Some((self.outcome(&[position])? == Outcome::N).into()),
             Tabulation::Remoteness(_) => self.remoteness(&[position])?.to_i32(),
+            Tabulation::Blocking(_) if self.game().splits() => {
+                return Err(Error::Rules(
+                    "blocking acts on a whole sum, so a rule that splits has no such table".into(),
+                ));
+            }
             Tabulation::Blocking(_) => {
                 let reason = "blocking needs an array of all that play can reach from this table, which does not fit";
                 return Err(self.control().exceeded(Limit::Memory, reason.into()));
@@ -155,6 +161,38 @@ impl Solver<Rule> {
             found => Ok(found.ok()),
         }
     }
+}
+
+impl Rule {
+    /// A whole table with no empty side, or `None` if its cells must be searched for one by one.
+    fn fill(&self, what: Tabulation, extent: &Extent, control: &Control) -> Result<Option<Cells>> {
+        const VALUES: Tabulation = Tabulation::Value(Play::Normal);
+        if self.splits() && what == Tabulation::Outcome(Play::Normal) {
+            let values = self.fill(VALUES, extent, control)?.map(Cells::into_numbers);
+            return Ok(values.map(|values| Cells::IsP(values.iter().map(|&value| value == 0).collect())));
+        }
+        let is_worth_a_look = what == VALUES && extent.len >= control.tuning.cells_for_batches;
+        let Some(game) = is_worth_a_look.then(|| self.heap_engine(control)).transpose()?.flatten() else {
+            return tables::fill(&self.program, what, extent, control);
+        };
+        // A copy of the game keeps nothing once the table is made.
+        let (game, mut table) = (super::HeapRule::clone(&game), tables::zeros::<i32>(extent.len, control)?);
+        let (_table, mut piece) = (control.ledger.hold(4 * extent.len), vec![0; 1 << 12]);
+        game.prepare_values(extent.len as u64, control)?;
+        for (start, cells) in (0..).step_by(piece.len()).zip(table.chunks_mut(piece.len())) {
+            game.write_values(start, &mut piece[..cells.len()], control)?;
+            control.tick(cells.len() as u64)?;
+            for (cell, &value) in cells.iter_mut().zip(&piece) {
+                *cell = value.try_into().map_err(|_| too_narrow())?;
+            }
+        }
+        table[0] = if self.has(&[BigUint::ZERO])? { table[0] } else { -1 };
+        Ok(Some(Cells::Numbers(table)))
+    }
+}
+
+fn too_narrow() -> Error {
+    Error::TooNarrow("a value of this table passes 31 bits".into())
 }
 
 impl Cells {

@@ -27,11 +27,15 @@ fn as_far_as_it_goes(control: &Control, work: impl FnOnce() -> Result<(), Halt>)
 
 /// As the limit on options counts them, which is once for each case that gives one.
 pub(super) fn least_options(program: &Program, position: &[BigUint], control: &Control) -> Result<BigUint> {
+    if program.is_sorted() && program.domain.is_some() {
+        return Ok(BigUint::ZERO);
+    }
     let (mut lister, mut count) = (Lister::new(control), BigInt::ZERO);
     lister.start_at(&signed(position));
     let mut add = |run: Run<'_, BigInt>| {
-        // One result of a run may be the position itself.
-        count += if run.step.iter().all(Zero::is_zero) { BigInt::ZERO } else { run.count - 1 };
+        // One result of a run may be the position itself, or of sorted heaps, one for each heap.
+        let own = if program.is_sorted() { program.arity() } else { 1 };
+        count += if run.step.iter().all(Zero::is_zero) { BigInt::ZERO } else { (run.count - own).max(BigInt::ZERO) };
         Ok(())
     };
     let mut runs = program.exact.iter().filter(|case| case.has_runs());
@@ -40,6 +44,10 @@ pub(super) fn least_options(program: &Program, position: &[BigUint], control: &C
 }
 
 pub(super) fn least_positions(program: &Program, position: &[BigUint], control: &Control) -> Result<u128> {
+    // The bounds count results as they are written.
+    if program.is_sorted() || program.model.splits() {
+        return Ok(0);
+    }
     Ok(by_repeated_moves(program, &signed(position), control)?.max(by_parallel_runs(program, position, control)?))
 }
 

@@ -118,15 +118,15 @@ fn check(text: &str, sides: &[usize], roof: usize, has_pass: bool, slab_cells: u
             "{text} at {position:?}"
         );
         let (mut exact, big) = (BTreeSet::new(), signed(&natural(position)));
-        let mut push = |option| {
-            exact.insert(option);
+        let mut push = |parts: &mut Vec<_>| {
+            exact.extend(parts.drain(..));
             Ok(())
         };
-        let mut listing = Listing { control: solver.control(), push: &mut push, has_move: false };
+        let mut listing = Listing { program: &rule.program, control: solver.control(), push: &mut push, has_move: false };
         assert!(listing.run(&rule.program.exact, &big).is_ok() && exact == listed, "{text} at {position:?}");
     }
     let rule = if has_pass { rule.with_pass().unwrap() } else { rule };
-    let control = control_with(Tuning { slab_cells: (slab_cells, 1 << 14), ..Tuning::default() });
+    let control = control_with(Tuning { slab_cells: (slab_cells, 1 << 14), cells_for_batches: 0, ..Tuning::default() });
     let kinds = [Play::Normal, Play::Misere]
         .map(|play| [Tabulation::Value(play), Tabulation::Outcome(play), Tabulation::Remoteness(play)]);
     for &what in kinds.as_flattened().iter().chain(&[Tabulation::Blocking(1), Tabulation::Blocking(3)]) {
@@ -167,7 +167,9 @@ fn number(names: &'static [&'static str]) -> BoxedStrategy<String> {
             4 => (inner.clone(), select(&["+", "-", "+", "-", "*", "&", "|", "^"][..]), inner.clone()).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
             3 => (inner.clone(), select(&["* 2", "* 3", "// 2", "// 3", "% 2", "% 3", "// -2", "% -3", "** 2"][..])).prop_map(|(a, op)| format!("({a} {op})")),
             1 => (select(&["min", "max"][..]), inner.clone(), inner.clone()).prop_map(|(f, a, b)| format!("{f}({a}, {b})")),
-            1 => inner.prop_map(|a| format!("abs({a})")),
+            1 => (select(&["abs", "bit_count", "bit_length"][..]), inner.clone()).prop_map(|(f, a)| format!("{f}({a})")),
+            1 => (select(&["gcd({}, 6)", "isqrt(abs({}))", "({} >> 1)", "(3 << {} % 4)", "(40 >> {} % 9)", "floor({} * phi)", "floor({} / -sqrt(2))", "valuation(abs({}) + 1, 2)"][..]), inner.clone()).prop_map(|(f, a)| f.replace("{}", &a)),
+            1 => (inner.clone(), inner.clone(), inner).prop_map(|(a, b, c)| format!("({a} if {b} % 3 < 2 else {c})")),
         ]
     };
     leaf.prop_recursive(2, 6, 2, compound).boxed()
@@ -303,8 +305,8 @@ fn euclids_formula_gives_the_values_and_the_moves_of_search() {
 #[test]
 fn a_subtraction_game_is_known_by_its_amounts() {
     let amounts = |text| {
-        let game = super::subtraction::of(&Rule::new(text).unwrap().program, &crate::Control::default()).unwrap();
-        game.map(|game| game.rules.to_string())
+        let game = Rule::new(text).unwrap().heap_game().unwrap();
+        if let crate::games::family::Family::Subtraction(game) = game.family { Some(game.rules.to_string()) } else { None }
     };
     let usual = amounts("n -> n - 1; n - 3; n - 4");
     assert!(usual.is_some());
@@ -329,8 +331,8 @@ fn a_subtraction_game_is_known_by_its_amounts() {
 fn machine_words_round_as_big_integers_do() {
     use Op::*;
     let numbers = [i64::MIN, i64::MIN + 1, -7, -2, -1, 0, 1, 2, 3, 63, 1 << 32, i64::MAX];
-    for op in [Add, Subtract, Multiply, Divide, Remainder, Power, And, Or, Xor] {
-        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+    for op in [Add, Subtract, Multiply, Divide, Remainder, Power, And, Or, Xor, ShiftLeft, ShiftRight, Gcd, Valuation, TimesRoot] {
+        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))).filter(|&(_, &b)| b > 1 || !matches!(op, Valuation | TimesRoot)) {
             let exact = op.apply::<num_bigint::BigInt>(&(*a).into(), &(*b).into());
             assert_eq!(
                 op.apply(a, b),
@@ -345,11 +347,11 @@ fn machine_words_round_as_big_integers_do() {
 #[test]
 fn any_text_gives_a_rule_or_a_clear_error() {
     use proptest::strategy::ValueTree;
-    let words = "a b k l , , ; -> if and or not in abs min max ( ( ) ) { } + - - * // % ** & | ^ < <= == != > 0 1 2 9 \
+    let words = "a b k l , , ; -> if and or not in abs min max for : else Split( floor( sqrt( phi gcd( isqrt( valuation( << >> ( ( ) ) { } + - - * // % ** & | ^ < <= == != > 0 1 2 9 \
                  99999999999999999999 # / = . é \u{feff} \0 \n";
     let edit = (any::<prop::sample::Index>(), select(words.split(' ').collect::<Vec<_>>()), 0..3usize);
     let strategy =
-        (prop_oneof![any_rule(), invariant_rule(), Just("a -> a - k".into()), ".*"], prop::collection::vec(edit, 0..4));
+        (prop_oneof![any_rule(), invariant_rule(), select(&["a -> a - k", "for l if l > 1 : a <= b -> Split( ( a , k ) , ( l , b - k - 1 ) ) ; a , floor( b / phi )"][..]).prop_map(String::from), ".*"], prop::collection::vec(edit, 0..4));
     let seconds = std::env::var("NIMGAMES_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (mut runner, started) = (proptest::test_runner::TestRunner::new(seeded(1)), std::time::Instant::now());
     let (mut tried, mut parsed) = (0, 0);

@@ -25,6 +25,8 @@ pub(crate) struct Tuning {
     pub splits_per_pass: usize,
     /// A slab of a rule's table takes in more axes while it has fewer cells than the first, and would have at most the second.
     pub slab_cells: (usize, usize),
+    /// A smaller table of a rule does not repay working out its strands.
+    pub cells_for_batches: usize,
     /// A search of a board or a graph starts other threads once it has opened this many positions.
     pub positions_for_threads: u64,
 }
@@ -39,6 +41,7 @@ impl Default for Tuning {
             kept_values: 1 << 22,
             splits_per_pass: 1 << 25,
             slab_cells: (256, 1 << 14),
+            cells_for_batches: 1 << 9,
             positions_for_threads: 1 << 13,
         }
     }

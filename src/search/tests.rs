@@ -119,7 +119,8 @@ fn a_packed_game_keeps_its_search_in_a_sum() {
     let (mut sum, file) = (crate::GameSum::new(), Scratch::new("packed-in-sum"));
     let (pins, cram) = (sum.push(crate::Packed(Pins { is_bounded: true })), sum.push(Cram));
     let mut solver = Solver::new(sum);
-    let found = solver.set_checkpoint(Some(file.0.clone())).grundy(&[pins.part(0x1FF), cram.part("####".parse().unwrap())]);
+    let found =
+        solver.set_checkpoint(Some(file.0.clone())).grundy(&[pins.part(0x1FF), cram.part("####".parse().unwrap())]);
     assert_eq!(found.unwrap(), 4 ^ 2);
     assert!(file.0.exists());
 }

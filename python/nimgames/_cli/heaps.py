@@ -10,7 +10,7 @@ import nimgames as ng
 from nimgames._cli.arguments import COUNT, game_argument, json_flag, threads_option
 from nimgames._cli.output import FORMATS, check_stream, check_values, chosen_format, destination, write_sequence
 from nimgames._cli.pictures import plot_option, plotting
-from nimgames._spelling.games import heap_game, name_of
+from nimgames._spelling.games import heap_game, name_of, sequence_of
 
 # Guessing takes a copy of the values.
 _MOST_TO_GUESS_FROM = 10**8
@@ -87,11 +87,7 @@ def sequence(
         check_stream(stream, form)
         # The picture is saved before anything is printed, as a closed pipe ends the command.
         with plotting(plot) as axes:
-            values = (
-                game.sequence(count)
-                if isinstance(game, ng.CoinTurning)
-                else heap_game(game).sequence(count, threads=threads)
-            )
+            values = sequence_of(game, count, threads)
             check_values(values, form)
             if axes:
                 ng.plot.sequence(game, count, ax=axes)

@@ -18,7 +18,7 @@ from nimgames._cli.patterns import expand
 from nimgames._cli.value_files import Choices, read_values
 from nimgames._run.extras import require
 from nimgames._spelling.codes import is_code
-from nimgames._spelling.games import heap_game, is_rule, name_of, parse_game, parse_heap_game
+from nimgames._spelling.games import heap_game, is_rule, name_of, parse_game, parse_heap_game, sequence_of
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _SHOWN = 10
@@ -168,13 +168,16 @@ def verify(game: ng.Game, file: Path, threads: int | None, as_json: bool, **flag
     FILE is an OEIS b-file or data line, a list or a table of values, or what `sequence` writes. The exit status is 1
     if there is a difference.
     """
-    rules, choices = heap_game(game), Choices(**flags)
+    # A game with no sequence is refused before the file is read.
+    sequence_of(game, 0, threads)
+    choices = Choices(**flags)
     if choices.first is not None and choices.offset:
         raise click.UsageError("--first and --offset cannot be used together")
     terms, is_numbered, unit = read_values(file, choices, game.limits.memory)
     first, last = terms[0].heap, terms[-1].heap
     # A few terms far apart may be within reach of a period, where their whole sequence is not.
-    value_of = rules.grundy if last > 100 * len(terms) + 10**6 else rules.sequence(last + 1, threads=threads).item
+    is_sparse = last > 100 * len(terms) + 10**6
+    value_of = (lambda heap: game.grundy([heap])) if is_sparse else sequence_of(game, last + 1, threads).item
     wrong = next((term for term in terms if value_of(term.heap) != term.value), None)
     if as_json:
         fields = {"game": name_of(game), "terms": len(terms), "first_heap": first, "last_heap": last}

@@ -7,7 +7,7 @@ from typing import Any
 
 from nimgames._display.coins import Coins
 from nimgames._display.graphs import Bush, Ring
-from nimgames._display.pieces import Board, Chocolate, Drawing, Heaps, Numbers, Stacks, Stairs
+from nimgames._display.pieces import Board, Chocolate, Drawing, Heaps, Stacks, Stairs
 from nimgames._display.svg import Canvas
 from nimgames._display.words import brief_move
 from nimgames._positions.move import Move
@@ -28,9 +28,9 @@ _DRAWINGS: dict[Shape | None, Callable[[], Drawing]] = {
 }
 
 
-def drawing_of(shape: Shape | None, names: Sequence[str] = ()) -> Drawing:
-    """A position of any other shape is shown as text. `names` are those of a rule's numbers."""
-    return Numbers(names) if shape is Shape.NUMBERS else _DRAWINGS.get(shape, Drawing)()
+def drawing_of(shape: Shape | None) -> Drawing:
+    """A position of any other shape is shown as text."""
+    return _DRAWINGS.get(shape, Drawing)()
 
 
 def draw(drawing: Drawing, position: Any, misere: bool, verdict: str, moves: Sequence[Move], most: int) -> str:

@@ -2,9 +2,11 @@
 
 import itertools
 import operator
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from nimgames._core import Split
 from nimgames._display.svg import RED, Canvas, colors_of, shortened, text_width
 from nimgames._run.integers import show
 
@@ -123,19 +125,24 @@ class Heaps(Drawing):
 
 
 class Numbers(Heaps):
-    """A rule's position, as heaps with names. It may be one bare number. A move is about the counters that go."""
+    """A rule's position, as heaps with names. It may be one bare number. A move is about the counters that go.
 
-    def __init__(self, names: Sequence[str] = ()) -> None:
+    So many of the first heaps are sorted. A sum has the rows of one part after another, and its moves have no pieces.
+    """
+
+    def __init__(self, names: Sequence[str], sorted_heaps: int) -> None:
         super().__init__()
-        self._titles = [f"{shortened(name, _LONGEST_NAME)} =" for name in names[:MOST_ROWS]]
+        self._titles, self._sorted = [f"{shortened(name, _LONGEST_NAME)} =" for name in names[:MOST_ROWS]], sorted_heaps
         self.legend = f"A position is {', '.join(names)}." if len(names) > 1 else ""
 
     def draw(self, canvas: Canvas, position: Any) -> None:
-        self._draw_rows(canvas, _as_heaps(position), self._titles)
+        self._draw_rows(canvas, _as_heaps(position), self._titles * MOST_ROWS)
 
     def taken(self, before: Any, after: Any) -> list[Picks]:
+        if isinstance(before, Split) or isinstance(after, Split):
+            return []
         before, after = _as_heaps(before), _as_heaps(after)
-        left = tuple(map(min, before, after))
+        left = tuple(map(min, before, _in_place(before[: self._sorted], after[: self._sorted]) + after[self._sorted :]))
         return [] if left == before else super().taken(before, left)
 
     def implied(self, before: Any, after: Any) -> list[Picks]:
@@ -153,7 +160,19 @@ class Numbers(Heaps):
 
 
 def _as_heaps(position: Any) -> Any:
+    if isinstance(position, Split):
+        return tuple(itertools.chain.from_iterable(map(_as_heaps, position)))
     return position if isinstance(position, tuple) else (position,)
+
+
+def _in_place(before: tuple[int, ...], after: tuple[int, ...]) -> tuple[int, ...]:
+    """Sorted heaps after a move, in such an order that as many as can be are where they were."""
+    kept = Counter(before) & Counter(after)
+    changed, heaps = iter(sorted((Counter(after) - kept).elements())), []
+    for heap in before:
+        heaps.append(heap if kept[heap] > 0 else next(changed))
+        kept[heap] -= 1
+    return tuple(heaps)
 
 
 class Stairs(Heaps):

@@ -51,7 +51,7 @@ class ChangedMoves:
             # A formula may name more heaps than these. If a position really has so few, the search says so.
             with contextlib.suppress(RulesError):
                 rule = base and base._with_change(self._change)
-            self.rules_by_heaps[heaps] = rule
+            self.rules_by_heaps[heaps] = rule if rule and rule._rule() else None
         return self.rules_by_heaps[heaps]
 
     def native_rules(self) -> tuple[str, Rules]:

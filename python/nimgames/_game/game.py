@@ -377,7 +377,7 @@ class Game(_core.Game):
     def _drawing(self) -> "Drawing":
         from nimgames._display.picture import drawing_of
 
-        return drawing_of(self._position_shape, rule[1] if (rule := self._rule()) else ())
+        return drawing_of(self._position_shape)
 
     def _functions(self) -> tuple[Callable[[Any], Iterable[Any]], Callable[[Any], Hashable] | None]:
         """The options and the canonical form of a game that is written in Python."""

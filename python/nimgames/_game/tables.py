@@ -49,6 +49,8 @@ def outcomes(game: "Game", axes: Axes, misere: bool, block: SupportsIndex, progr
         raise ValueError("block is defined only for games without cycles")
     # Single heaps have a formula or a period, and a rule may have to try a great many amounts.
     rule = None if len(axes) == 1 and game._is_heap_game() and not blocked else game._as_rule(len(axes))
+    # What is blocked is an option of the whole sum.
+    rule = None if rule and blocked and rule._rule_form()[2] else rule
     if (table := _by_rule(rule, axes, "outcome", misere, blocked, progress)) is not None:
         return table
     if blocked:

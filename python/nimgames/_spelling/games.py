@@ -14,6 +14,7 @@ from nimgames._catalogue.coins import CoinTurning
 from nimgames._catalogue.heap import HeapGame
 from nimgames._catalogue.rule import Rule
 from nimgames._catalogue.sums import Combined, ConjunctiveSum, GameSum, OrdinalSum, SelectiveSum
+from nimgames._core import Split
 from nimgames._game.game import Game
 from nimgames._positions.shapes import Shape
 from nimgames._reading.graphs.graph import GraphOptions
@@ -62,6 +63,8 @@ def parse_heap_game(text: str) -> HeapGame:
 
 
 def heap_game(game: Game) -> HeapGame:
+    if isinstance(game, Rule) and len(game.names) == 1:
+        return game._heap_game()
     if not isinstance(game, HeapGame):
         command = "sequence" if isinstance(game, CoinTurning) else "table" if is_rule(game) else "solve"
         raise RulesError(
@@ -69,6 +72,14 @@ def heap_game(game: Game) -> HeapGame:
             f"`nimgames {command}` gives its values"
         )
     return game
+
+
+def sequence_of(game: Game, count: int, threads: int | None) -> Any:
+    """The values of a heap game, of a rule on one number, or of single coins."""
+    if isinstance(game, CoinTurning):
+        return game.sequence(count)
+    heaps = heap_game(game)
+    return (game if isinstance(game, Rule) else heaps).sequence(count, threads=threads)
 
 
 def name_of(game: Game) -> str:
@@ -127,10 +138,15 @@ def parse_position(game: Game, words: Sequence[str], options: GraphOptions | Non
     """Reads a position. A sum's is one for each game, with + between, however its sums nest."""
     if game._position_shape in graphs.GRAPH_SHAPES:
         return graphs.as_position(graphs.graph(words, options or GraphOptions()), game._position_shape)
-    if not isinstance(game, Combined):
+    if not isinstance(game, Combined | Rule):
         return _READERS.get(game._position_shape, positions.heaps)(words)
     # The + of 1e+6 is a part of its number.
     terms = re.split(r"(?<![0-9][eE])\+", " ".join(words))
+    if isinstance(game, Rule):
+        parts = [positions.heaps(term.split()) for term in terms]
+        # Several numbers of a rule on one are a sum too, as they are of any heap game.
+        parts = [(heap,) for part in parts for heap in part] or parts if len(game.names) == 1 else parts
+        return parts[0] if len(parts) == 1 else Split(*parts)
     if len(terms) != _count_games(game):
         raise PositionError(f"a sum of {_count_games(game)} games takes as many positions, with + between them")
     return _take_positions(game, iter(terms), options)

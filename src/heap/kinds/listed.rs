@@ -28,10 +28,29 @@ pub(crate) trait MoveFunction: Send + Sync {
     /// A text that changes whenever the moves might, if there is one.
     fn version(&self) -> Result<Option<String>>;
 
+    /// What computes the values in the place of `call`, if anything does.
+    fn engine(&self) -> Option<Box<dyn ValueEngine>> {
+        None
+    }
+
     /// The same as `call` for a heap that does not fit a word.
     fn call_large(&self, heap: &BigUint, _take: &mut dyn FnMut(Vec<BigUint>) -> Result<()>) -> Result<()> {
         Err(Error::Position(format!("a heap is {}, but this game's must be below 2^64", brief(heap))))
     }
+}
+
+/// It must be able to start beside any values.
+pub(crate) trait ValueEngine: Send {
+    /// Adds some values, up to `target` at most.
+    fn advance(&mut self, values: &mut Values, target: usize, control: &Control) -> Result<()>;
+    fn bytes(&self) -> usize;
+}
+
+#[derive(Default)]
+pub(crate) struct Work {
+    /// The values of one heap's options, as bits.
+    seen: Vec<u64>,
+    engine: Option<Box<dyn ValueEngine>>,
 }
 
 #[derive(Clone)]
@@ -67,11 +86,23 @@ impl ListedMoves {
 }
 
 impl Recurrence for ListedMoves {
-    /// The values of one heap's options, as bits.
-    type Work = Vec<u64>;
+    type Work = Work;
     const LEAST_STEPS: u64 = STEPS_PER_HEAP;
 
-    fn advance(&self, seen: &mut Vec<u64>, values: &mut Values, _: usize, control: &Control) -> Result<u64> {
+    fn advance(
+        &self,
+        Work { seen, engine }: &mut Work,
+        values: &mut Values,
+        target: usize,
+        control: &Control,
+    ) -> Result<u64> {
+        if engine.is_none() {
+            *engine = self.function.engine();
+        }
+        if let Some(engine) = engine {
+            let before = control.steps_done();
+            return engine.advance(values, target, control).map(|()| control.steps_done() - before);
+        }
         let words = values.bound().div_ceil(64);
         seen.clear();
         control.reserve(seen, words, values.bytes(), "the values of the options")?;
@@ -92,8 +123,8 @@ impl Recurrence for ListedMoves {
         false
     }
 
-    fn bytes(seen: &Vec<u64>) -> usize {
-        allocated(seen)
+    fn bytes(work: &Work) -> usize {
+        allocated(&work.seen) + work.engine.as_ref().map_or(0, |engine| engine.bytes())
     }
 
     fn identity(&self, _: u64, _: &Control) -> Result<String> {

@@ -18,7 +18,8 @@ pub(crate) struct Notation {
 }
 
 impl Notation {
-    fn new(mut first: Vec<Digit>, mut repeating: Vec<Digit>) -> Self {
+    /// The first has the digit before the point, which must not allow one heap or none.
+    pub fn new(mut first: Vec<Digit>, mut repeating: Vec<Digit>) -> Self {
         if repeating.is_empty() {
             repeating.push(Digit::default());
         }

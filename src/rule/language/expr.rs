@@ -1,7 +1,7 @@
 //! Expressions. A condition is an expression whose value is 1 or 0.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, Zero};
+use num_traits::{One, Signed, Zero};
 
 use super::number::{Fault, Number, Value};
 
@@ -18,6 +18,13 @@ pub(crate) enum Op {
     Xor,
     Min,
     Max,
+    ShiftLeft,
+    ShiftRight,
+    Gcd,
+    /// Its second operand is a constant from 2 up.
+    Valuation,
+    /// The floor of the first operand times the square root of the second, which is a positive constant.
+    TimesRoot,
     Less,
     AtMost,
     Equal,
@@ -43,11 +50,37 @@ impl Op {
             Self::Xor => a.xor(b),
             Self::Min => a.min(b).clone(),
             Self::Max => a.max(b).clone(),
+            Self::ShiftLeft => a.shifted_left(b)?,
+            Self::ShiftRight => a.shifted_right(b)?,
+            Self::Gcd => a.common_divisor(b)?,
+            Self::Valuation => a.valuation(b)?,
+            Self::TimesRoot => a.times_root(b)?,
             Self::Less => truth(a < b),
             Self::AtMost => truth(a <= b),
             Self::Equal => truth(a == b),
             Self::Unequal => truth(a != b),
         })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Abs,
+    Isqrt,
+    BitCount,
+    BitLength,
+}
+
+impl Function {
+    #[inline]
+    pub fn apply<N: Number>(self, x: &N) -> Value<N> {
+        match self {
+            Self::Abs if x.is_negative() => N::zero().minus(x),
+            Self::Abs => Ok(x.clone()),
+            Self::Isqrt => x.root(),
+            Self::BitCount => Ok(x.bit_count()),
+            Self::BitLength => Ok(x.bit_length()),
+        }
     }
 }
 
@@ -62,7 +95,9 @@ pub(crate) enum Expr<N = BigInt> {
     /// The names of the position come first, and then an option's choices.
     Name(usize),
     Binary(Op, Box<Self>, Box<Self>),
-    Abs(Box<Self>),
+    Call(Function, Box<Self>),
+    /// A condition, the value where it holds, and the value where it does not.
+    Choice(Box<[Self; 3]>),
     Not(Box<Self>),
     All(Vec<Self>),
     Any(Vec<Self>),
@@ -81,9 +116,8 @@ impl<N: Number> Expr<N> {
     fn compound_value(&self, names: &[N]) -> Value<N> {
         match self {
             Self::Binary(op, a, b) => op.apply(&a.value(names)?, &b.value(names)?),
-            Self::Abs(inner) => {
-                inner.value(names).and_then(|x| if x.is_negative() { N::zero().minus(&x) } else { Ok(x) })
-            }
+            Self::Call(function, inner) => function.apply(&inner.value(names)?),
+            Self::Choice(parts) => parts[if parts[0].holds(names)? { 1 } else { 2 }].value(names),
             Self::Not(inner) => Ok(truth(!inner.holds(names)?)),
             Self::All(parts) => Ok(truth(!any_is(false, parts, names)?)),
             Self::Any(parts) => Ok(truth(any_is(true, parts, names)?)),
@@ -100,7 +134,8 @@ impl<N: Number> Expr<N> {
         let (first, rest): (_, &[Self]) = match self {
             Self::Literal(_) | Self::Name(_) => (None, &[]),
             Self::Binary(_, a, b) => (Some(&**a), std::slice::from_ref(b)),
-            Self::Abs(inner) | Self::Not(inner) => (Some(&**inner), &[]),
+            Self::Call(_, inner) | Self::Not(inner) => (Some(&**inner), &[]),
+            Self::Choice(parts) => (None, &parts[..]),
             Self::All(parts) | Self::Any(parts) => (None, parts),
         };
         first.into_iter().chain(rest)
@@ -112,7 +147,11 @@ impl<N: Number> Expr<N> {
 
     /// About the steps that its value takes, in machine words.
     pub fn steps(&self) -> u64 {
-        6 * self.size() as u64
+        let own = match self {
+            Self::Binary(Op::Gcd | Op::Valuation | Op::TimesRoot, ..) | Self::Call(Function::Isqrt, _) => 60,
+            _ => 6,
+        };
+        own + self.children().map(Self::steps).sum::<u64>()
     }
 
     pub fn mentions(&self, names: &impl std::ops::RangeBounds<usize>) -> bool {
@@ -139,11 +178,13 @@ impl Expr {
         Self::Binary(op, a.into(), b.into())
     }
 
-    /// Whether it might divide by zero or meet a negative exponent.
+    /// Whether it might have no value, for any reason but the size of its numbers.
     pub fn may_fail(&self) -> bool {
         let here = match self {
             Self::Binary(Op::Divide | Op::Remainder, _, by) => !matches!(&**by, Self::Literal(by) if !by.is_zero()),
-            Self::Binary(Op::Power, _, by) => match &**by {
+            Self::Binary(Op::Valuation, ..) => true,
+            Self::Call(Function::Isqrt, inner) => !matches!(**inner, Self::Name(_)),
+            Self::Binary(Op::Power | Op::ShiftLeft | Op::ShiftRight, _, by) => match &**by {
                 Self::Literal(exponent) => exponent.is_negative(),
                 exponent => !matches!(exponent, Self::Name(_)),
             },
@@ -172,7 +213,8 @@ impl Expr {
             Self::Literal(number) => Expr::Literal(M::from_big(number)?),
             Self::Name(index) => Expr::Name(*index),
             Self::Binary(op, a, b) => Expr::Binary(*op, one(a)?, one(b)?),
-            Self::Abs(inner) => Expr::Abs(one(inner)?),
+            Self::Call(function, inner) => Expr::Call(*function, one(inner)?),
+            Self::Choice(parts) => Expr::Choice([parts[0].convert()?, parts[1].convert()?, parts[2].convert()?].into()),
             Self::Not(inner) => Expr::Not(one(inner)?),
             Self::All(parts) => Expr::All(each(parts)?),
             Self::Any(parts) => Expr::Any(each(parts)?),
@@ -189,9 +231,28 @@ impl Expr {
             Self::All(parts) => return Self::All(each(parts)),
             Self::Any(parts) => return Self::Any(each(parts)),
             Self::Binary(op, a, b) => Self::binary(*op, a.at(names), b.at(names)),
-            Self::Abs(inner) => Self::Abs(inner.at(names).into()),
+            Self::Choice(parts) => return Self::Choice(parts.each_ref().map(|part| part.at(names)).into()),
+            Self::Call(function, inner) => Self::Call(*function, inner.at(names).into()),
         };
-        let is_constant = rebuilt.children().all(|child| matches!(child, Self::Literal(_)));
-        is_constant.then(|| rebuilt.value(&[]).ok()).flatten().map_or(rebuilt, Self::Literal)
+        let value = rebuilt.has_constant_operands().then(|| rebuilt.value(&[]).ok()).flatten();
+        value.map_or_else(|| rebuilt.without_constant_shift(), Self::Literal)
+    }
+
+    pub fn has_constant_operands(&self) -> bool {
+        self.children().all(|child| matches!(child, Self::Literal(_)))
+    }
+
+    /// A shift as the product, the quotient or the power that it is, where the prover and the loops can read that.
+    pub fn without_constant_shift(self) -> Self {
+        let Self::Binary(op @ (Op::ShiftLeft | Op::ShiftRight), a, b) = self else { return self };
+        let places = if let Self::Literal(places) = &*b { u8::try_from(places).ok() } else { None };
+        match (op, places) {
+            (Op::ShiftLeft, Some(places)) => Self::binary(Op::Multiply, *a, Self::Literal(BigInt::one() << places)),
+            (_, Some(places)) => Self::binary(Op::Divide, *a, Self::Literal(BigInt::one() << places)),
+            (Op::ShiftLeft, None) if matches!((&*a, &*b), (Self::Literal(factor), Self::Name(_)) if !factor.is_zero()) => {
+                Self::binary(Op::Multiply, *a, Self::binary(Op::Power, Self::Literal(2.into()), *b))
+            }
+            _ => Self::Binary(op, a, b),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Interval arithmetic: bounds on an expression, from bounds on its names. They may be wide, but are never wrong.
 
-use super::expr::{Expr, Op, truth};
+use super::expr::{Expr, Function, Op, truth};
 use super::number::{Number, Value};
 use End::{Above, At, Below};
 
@@ -132,6 +132,11 @@ impl<N: Number> Interval<N> {
             Op::And if are_natural => Self::new(End::zero(), a.high.clone().min(b.high.clone())),
             Op::Or if are_natural => Self::new(a.low.clone().max(b.low.clone()), a.high.plus(&b.high)),
             Op::Xor if are_natural => Self::new(a.apply(Op::Subtract, b).abs().low, a.high.plus(&b.high)),
+            Op::ShiftLeft => a.apply(Op::Multiply, &Self::point(2.into()).power(b)),
+            Op::ShiftRight => a.apply(Op::Divide, &Self::point(2.into()).power(b)),
+            Op::Gcd => a.abs().common_divisor(&b.abs()),
+            Op::Valuation => Self::new(End::zero(), a.call(Function::BitLength).high),
+            Op::TimesRoot => a.by_corners(b, |a, b| End::or_infinite(a.exact(Op::TimesRoot, b), a.is_negative())),
             Op::Divide | Op::Remainder | Op::And | Op::Or | Op::Xor => Self::everything(),
             Op::Min => Self::new(a.low.clone().min(b.low.clone()), a.high.clone().min(b.high.clone())),
             Op::Max => Self::new(a.low.clone().max(b.low.clone()), a.high.clone().max(b.high.clone())),
@@ -140,6 +145,31 @@ impl<N: Number> Interval<N> {
             Op::Equal => Self::of_truth(false, overlap),
             Op::Unequal => Self::of_truth(!overlap, true),
         }
+    }
+
+    pub fn call(&self, function: Function) -> Self {
+        let at = |end: &End<N>| if let At(x) = end { function.apply(x).map_or(End::zero(), At) } else { end.clone() };
+        let size = self.abs();
+        match function {
+            Function::Abs => size,
+            Function::Isqrt => Self::new(at(&self.low).max(End::zero()), at(&self.high)),
+            Function::BitLength => Self::new(at(&size.low), at(&size.high)),
+            Function::BitCount if self.low == self.high => Self::new(at(&self.low), at(&self.high)),
+            Function::BitCount => Self::new(size.low.min(At(N::one())), self.call(Function::BitLength).high),
+        }
+    }
+
+    /// Of natural numbers. It is at most each of them that is not 0.
+    fn common_divisor(&self, other: &Self) -> Self {
+        let positive = [self, other].into_iter().filter(|number| number.low > End::zero());
+        match positive.map(|number| &number.high).min() {
+            Some(high) => Self::new(At(N::one()), high.clone()),
+            None => Self::new(End::zero(), self.high.clone().max(other.high.clone())),
+        }
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
     fn power(&self, exponent: &Self) -> Self {
@@ -163,7 +193,11 @@ impl<N: Number> Expr<N> {
             Self::Literal(number) => Interval::point(number.clone()),
             Self::Name(index) => names[*index].clone(),
             Self::Binary(op, a, b) => a.bounds(names).apply(*op, &b.bounds(names)),
-            Self::Abs(inner) => inner.bounds(names).abs(),
+            Self::Call(function, inner) => inner.bounds(names).call(*function),
+            Self::Choice(parts) => match parts[0].bounds(names).truth() {
+                Some(holds) => parts[if holds { 1 } else { 2 }].bounds(names),
+                None => parts[1].bounds(names).hull(parts[2].bounds(names)),
+            },
             Self::Not(inner) => Interval::point(N::one()).apply(Op::Subtract, &inner.bounds(names)),
             Self::All(parts) => fold(parts, Op::Min, true),
             Self::Any(parts) => fold(parts, Op::Max, false),

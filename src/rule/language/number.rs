@@ -9,11 +9,18 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 /// The most bits of a product or a power.
 pub(crate) const MAX_BITS: u64 = 1 << 20;
 
+/// The most bits of the smaller number of a gcd, whose time grows with their square.
+const MAX_GCD_BITS: u64 = 1 << 15;
+
 /// Why an expression has no value. Where there are several reasons, the last of these counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fault {
     DivisionByZero,
     NegativeExponent,
+    NegativeShift,
+    NegativeRoot,
+    ValuationOfZero,
+    LongGcd,
     /// The result is further from 0 than [`Number::huge`].
     Overflow,
 }
@@ -23,6 +30,10 @@ impl Fault {
         match self {
             Self::DivisionByZero => "a division by zero".into(),
             Self::NegativeExponent => "an exponent that is not a natural number".into(),
+            Self::NegativeShift => "a shift by a negative number".into(),
+            Self::NegativeRoot => "the root of a negative number".into(),
+            Self::ValuationOfZero => "the valuation of zero".into(),
+            Self::LongGcd => format!("the gcd of two numbers of more than {MAX_GCD_BITS} bits"),
             Self::Overflow => format!("a number of more than {MAX_BITS} bits"),
         }
     }
@@ -31,7 +42,9 @@ impl Fault {
 pub(crate) type Value<N> = Result<N, Fault>;
 
 /// Division and remainder round down, as Python's do.
-pub(crate) trait Number: Clone + Ord + Debug + Zero + One + Signed + From<i64> + Into<BigInt> {
+pub(crate) trait Number:
+    Clone + Ord + Debug + Zero + One + Signed + ToPrimitive + From<i64> + Into<BigInt>
+{
     /// About how many times as long as a machine word it takes, while it is short.
     const SLOWNESS: u64;
 
@@ -48,6 +61,17 @@ pub(crate) trait Number: Clone + Ord + Debug + Zero + One + Signed + From<i64> +
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
     fn xor(&self, other: &Self) -> Self;
+    fn shifted_left(&self, by: &Self) -> Value<Self>;
+    fn shifted_right(&self, by: &Self) -> Value<Self>;
+    fn common_divisor(&self, other: &Self) -> Value<Self>;
+    /// The exponent in this number of a base, which is at least 2.
+    fn valuation(&self, base: &Self) -> Value<Self>;
+    /// The floor of this number times the square root of a natural one.
+    fn times_root(&self, radicand: &Self) -> Value<Self>;
+    fn root(&self) -> Value<Self>;
+    /// Of the absolute value, as in Python.
+    fn bit_count(&self) -> Self;
+    fn bit_length(&self) -> Self;
 }
 
 /// An exponent that gives the same power. Those of 0, 1 and -1 need only be zero, odd or even.
@@ -57,6 +81,11 @@ fn small_exponent<N: Integer + Signed + ToPrimitive>(base: &N, exponent: &N) -> 
     }
     let is_unit = base.to_i8().is_some_and(|base| (-1..=1).contains(&base));
     exponent.to_u32().or(is_unit.then(|| 2 + u32::from(exponent.is_odd()))).ok_or(Fault::Overflow)
+}
+
+/// The places of a shift, or the largest number if they are more.
+fn places(by: &(impl Signed + ToPrimitive)) -> Value<u64> {
+    if by.is_negative() { Err(Fault::NegativeShift) } else { Ok(by.to_u64().unwrap_or(u64::MAX)) }
 }
 
 impl Number for i64 {
@@ -124,6 +153,45 @@ impl Number for i64 {
     fn xor(&self, other: &Self) -> Self {
         self ^ other
     }
+
+    fn shifted_left(&self, by: &Self) -> Value<Self> {
+        (i128::from(*self) << places(by)?.min(64)).try_into().or(Err(Fault::Overflow))
+    }
+
+    fn shifted_right(&self, by: &Self) -> Value<Self> {
+        Ok(self >> places(by)?.min(63))
+    }
+
+    fn common_divisor(&self, other: &Self) -> Value<Self> {
+        self.unsigned_abs().gcd(&other.unsigned_abs()).try_into().or(Err(Fault::Overflow))
+    }
+
+    fn valuation(&self, base: &Self) -> Value<Self> {
+        let quotients = std::iter::successors(Some(*self), |left| (left % base == 0).then(|| left / base));
+        match (self, base) {
+            (0, _) => Err(Fault::ValuationOfZero),
+            (_, 2) => Ok(self.trailing_zeros().into()),
+            _ => Ok(quotients.count() as Self - 1),
+        }
+    }
+
+    fn times_root(&self, radicand: &Self) -> Value<Self> {
+        let square = u128::from(self.unsigned_abs()).pow(2).checked_mul(*radicand as u128).ok_or(Fault::Overflow)?;
+        let floor = if *self < 0 && square > 0 { !((square - 1).isqrt() as i128) } else { square.isqrt() as i128 };
+        floor.try_into().or(Err(Fault::Overflow))
+    }
+
+    fn root(&self) -> Value<Self> {
+        self.checked_isqrt().ok_or(Fault::NegativeRoot)
+    }
+
+    fn bit_count(&self) -> Self {
+        self.unsigned_abs().count_ones().into()
+    }
+
+    fn bit_length(&self) -> Self {
+        (64 - self.unsigned_abs().leading_zeros()).into()
+    }
 }
 
 impl Number for BigInt {
@@ -178,5 +246,63 @@ impl Number for BigInt {
 
     fn xor(&self, other: &Self) -> Self {
         self ^ other
+    }
+
+    fn shifted_left(&self, by: &Self) -> Value<Self> {
+        match places(by)? {
+            _ if self.is_zero() => Ok(Self::ZERO),
+            places if places == 0 || (self.bits() - 1).saturating_add(places) < MAX_BITS => Ok(self << places),
+            _ => Err(Fault::Overflow),
+        }
+    }
+
+    fn shifted_right(&self, by: &Self) -> Value<Self> {
+        Ok(self >> places(by)?.min(self.bits()))
+    }
+
+    fn common_divisor(&self, other: &Self) -> Value<Self> {
+        let (less, more) = if self.bits() < other.bits() { (self, other) } else { (other, self) };
+        match less.bits() {
+            0 => Ok(more.abs()),
+            // The binary algorithm would take a step for each bit of the larger.
+            ..=MAX_GCD_BITS => Ok(less.gcd(&(more % less))),
+            _ => Err(Fault::LongGcd),
+        }
+    }
+
+    /// It divides by the base, its square, its fourth power and so on while it can, and then by the same in reverse.
+    fn valuation(&self, base: &Self) -> Value<Self> {
+        let zeros = self.trailing_zeros().ok_or(Fault::ValuationOfZero)?;
+        if base.magnitude().count_ones() == 1 {
+            return Ok((zeros / (base.bits() - 1)).into());
+        }
+        let (mut left, mut powers, mut exponent) = (self.clone(), vec![base.clone()], 0u64);
+        let mut divide = |power: &Self, level: usize| {
+            let (quotient, remainder) = left.div_rem(power);
+            remainder.is_zero().then(|| (left, exponent) = (quotient, exponent + (1 << level))).is_some()
+        };
+        while let Some(last) = powers.last().filter(|last| divide(last, powers.len() - 1)) {
+            powers.push(last * last);
+        }
+        powers.iter().enumerate().rev().for_each(|(level, power)| _ = divide(power, level));
+        Ok(exponent.into())
+    }
+
+    fn times_root(&self, radicand: &Self) -> Value<Self> {
+        let fits = self.is_zero() || self.bits() + radicand.bits() / 2 < MAX_BITS + 3;
+        let square = fits.then(|| self * self * radicand).ok_or(Fault::Overflow)?;
+        Ok(if self.is_negative() && !square.is_zero() { !(square - 1u8).sqrt() } else { square.sqrt() })
+    }
+
+    fn root(&self) -> Value<Self> {
+        (!self.is_negative()).then(|| self.sqrt()).ok_or(Fault::NegativeRoot)
+    }
+
+    fn bit_count(&self) -> Self {
+        self.magnitude().count_ones().into()
+    }
+
+    fn bit_length(&self) -> Self {
+        self.bits().into()
     }
 }

@@ -3,7 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::expr::{Expr, Op};
-use super::model::{Clause, Condition, Model};
+use super::interval::{End, Interval};
+use super::model::{Clause, Condition, Model, Sorted};
 use super::tokens;
 
 /// What an option of a subtraction game takes from one heap.
@@ -70,7 +71,7 @@ impl Model {
             }
             clause
         };
-        Self { options: options.into_iter().map(clause).collect(), names, domain: None }
+        Self { options: options.into_iter().map(clause).collect(), names, ..Self::default() }
     }
 
     /// Every option gains a condition on the names and on its choices.
@@ -87,7 +88,7 @@ impl Model {
         self.only_if(&Condition { expr: Expr::Not(ending.expr.clone().into()), text: format!("not ({})", ending.text) })
     }
 
-    /// With one more name, at this index, which no option changes.
+    /// With one more name, first or last, which no option changes. The rule must not split.
     fn with_name(&self, index: usize, name: &str) -> Self {
         let shifted = |count: usize| Vec::from_iter((0..count).map(|old| Expr::Name(old + usize::from(old >= index))));
         let widened = |clause: &Clause| {
@@ -98,8 +99,10 @@ impl Model {
         };
         let mut names = self.names.clone();
         names.insert(index, name.into());
-        let domain = self.domain.as_ref().map(|domain| domain.at(&shifted(self.names.len())));
-        Self { names, domain, options: self.options.iter().map(widened).collect() }
+        let [family, domain] =
+            [&self.family, &self.domain].map(|old| Some(old.as_ref()?.at(&shifted(self.names.len()))));
+        let sorted = self.sorted.clone().map(|old| Sorted { first: old.first + usize::from(index == 0), ..old });
+        Self { names, parameters: 0, family, sorted, domain, options: self.options.iter().map(widened).collect() }
     }
 
     /// With a pass: one more heap, at this index, of at most one counter. To pass is to take that counter.
@@ -116,8 +119,10 @@ impl Model {
         model
     }
 
-    /// With a number in the place of the name at this index, which no option changes.
-    pub fn fixing(&self, index: usize, value: &BigUint) -> Self {
+    /// With a number in the place of the parameter at this index. The condition on the parameters goes with the last of them.
+    ///
+    /// It is `None` if that condition then plainly fails.
+    pub fn fixing(&self, index: usize, value: &BigUint) -> Option<Self> {
         let fixed = |count: usize| {
             let name = |old: usize| match old == index {
                 true => Expr::Literal(BigInt::from(value.clone())),
@@ -128,16 +133,26 @@ impl Model {
         let respell = |text: &mut String| *text = tokens::replace(text, &self.names[index], &value.to_string());
         let narrowed = |clause: &Clause| {
             let mut clause = clause.at(&fixed(self.names.len() + clause.choices.len()));
-            clause.entries.remove(index);
-            clause.entry_texts.remove(index);
+            for part in (0..clause.parts()).rev() {
+                clause.entries.remove(part * self.names.len() + index);
+                clause.entry_texts.remove(part * self.names.len() + index);
+            }
             clause.entry_texts.iter_mut().chain(clause.condition.iter_mut().map(|own| &mut own.text)).for_each(respell);
             clause
         };
-        let (mut names, mut domain) =
-            (self.names.clone(), self.domain.as_ref().map(|d| d.at(&fixed(self.names.len()))));
+        let [mut family, mut domain] =
+            [&self.family, &self.domain].map(|old| Some(old.as_ref()?.at(&fixed(self.names.len()))));
+        family.iter_mut().chain(&mut domain).for_each(|condition| respell(&mut condition.text));
+        let (mut names, parameters) = (self.names.clone(), self.parameters - 1);
         names.remove(index);
-        domain.iter_mut().for_each(|domain| respell(&mut domain.text));
-        Self { names, domain, options: self.options.iter().map(narrowed).collect() }
+        let anything = vec![Interval::new(End::At(BigInt::ZERO), End::Above); names.len()];
+        let is_met = |family: &Expr| match parameters {
+            0 => family.holds(&[]) == Ok(true),
+            _ => family.bounds(&anything).truth() != Some(false),
+        };
+        family.iter().all(|family| is_met(&family.expr)).then_some(())?;
+        let (family, options) = (family.filter(|_| parameters > 0), self.options.iter().map(narrowed).collect());
+        Some(Self { names, parameters, family, sorted: self.sorted.clone(), domain, options })
     }
 
     /// Of a rule on one heap whose options are all [invariant](Clause::is_invariant): the rule in which the options of

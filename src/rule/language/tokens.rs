@@ -5,7 +5,7 @@ use crate::run::Error;
 /// What stands for a line break that ends an option.
 pub(super) const LINE: &str = "\n";
 const PAIRS: [&str; 11] = ["->", "**", "//", "<=", ">=", "==", "!=", "<<", ">>", "&&", "||"];
-pub(super) const KEYWORDS: [&str; 5] = ["if", "and", "or", "not", "in"];
+pub(super) const KEYWORDS: [&str; 6] = ["if", "else", "and", "or", "not", "in"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
@@ -52,12 +52,11 @@ pub(super) fn spell(tokens: &[Token<'_>]) -> String {
     let (mut text, mut is_glued, mut follows_value) = (String::new(), true, false);
     for &Token { text: token, .. } in tokens {
         let closes = matches!(token, ")" | "}" | "]");
-        if !(is_glued || closes || token == ",") {
+        if !(is_glued || closes || token == "," || token == "(" && follows_value) {
             text.push(' ');
         }
         text.push_str(token);
-        is_glued =
-            matches!(token, "(" | "{" | "[" | "abs" | "min" | "max") || matches!(token, "-" | "+") && !follows_value;
+        is_glued = matches!(token, "(" | "{" | "[") || matches!(token, "-" | "+") && !follows_value;
         follows_value = closes || token.starts_with(is_word) && !KEYWORDS.contains(&token);
     }
     text
@@ -67,7 +66,12 @@ pub(super) fn spell(tokens: &[Token<'_>]) -> String {
 pub(super) fn replace(text: &str, old: &str, new: &str) -> String {
     let mut tokens = split(text);
     tokens.pop();
-    tokens.iter_mut().filter(|token| token.text == old).for_each(|token| token.text = new);
+    // Before a bracket, it is the name of a function.
+    for index in 0..tokens.len() {
+        if tokens[index].text == old && tokens.get(index + 1).is_none_or(|next| next.text != "(") {
+            tokens[index].text = new;
+        }
+    }
     spell(&tokens)
 }
 
@@ -97,18 +101,22 @@ pub(super) fn advice(token: &str) -> Option<&'static str> {
         "!" | "~" | "¬" => "write not",
         "&&" | "∧" => "write and",
         "||" | "∨" => "write or",
-        "<<" | ">>" => "write * 2**k or // 2**k",
         "→" | "⇒" | ":" => "write ->",
         "≤" => "write <=",
         "≥" => "write >=",
         "≠" => "write !=",
         "−" | "–" | "—" => "write the plain minus sign, -",
         "×" | "·" => "write *",
+        "√" => "write isqrt(n), or floor(n * sqrt(2))",
+        "⌊" | "⌋" => "write floor(...)",
         "²" | "³" => "write ** for a power",
         "⊕" | "xor" => "write ^ for the nim-sum",
         "mod" => "write %",
-        "else" => "give each case an option of its own",
-        "for" | "where" => "a name that is not the position's is chosen by the mover; state its conditions after if",
+        "else" => "put a choice of value in brackets, as in (x if c else y)",
+        "for" | "where" => {
+            "a name that is not the position's is chosen by the mover; state its conditions after if. \
+                            Parameters come first, as in for k: n -> n - k"
+        }
         "True" | "False" | "None" | "is" | "lambda" => "a rule has only integers and comparisons",
         _ => return None,
     })

@@ -1,6 +1,6 @@
 //! Splits an option into cases that are linear as far as they can be.
 //!
-//! `or`, `!=`, `abs`, `min` and `max` make several cases, and a division by a constant makes two more unknowns. What is
+//! `or`, `!=`, `else`, `abs`, `min` and `max` make several cases, and a division by a constant makes two more unknowns. What is
 //! left over stays an expression. The moves of an option are those of its cases, some perhaps more than once.
 
 use num_bigint::BigInt;
@@ -8,8 +8,11 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::linear::Linear;
-use crate::rule::language::expr::{Expr, Op};
+use crate::rule::language::expr::{Expr, Function, Op};
 use crate::rule::language::model::Clause;
+
+/// The most cases that the condition of `x if c else y` makes for each value.
+const CASES_OF_A_BRANCH: usize = 4;
 
 #[derive(Clone)]
 pub(super) enum Slot {
@@ -47,12 +50,13 @@ pub(crate) struct Case {
     /// Conditions that each candidate must be tested for.
     pub(super) filters: Vec<Expr>,
     pub(super) choices: Vec<Linear>,
+    /// Those of one part after another.
     pub(super) entries: Vec<Entry>,
 }
 
 /// At most `most` cases of an option. With a domain, they lead only into it.
 pub(crate) fn of_clause(clause: &Clause, domain: Option<&Expr>, most: usize) -> Vec<Case> {
-    let arity = clause.entries.len();
+    let arity = clause.arity();
     let slots = vec![Slot::Name; arity + clause.choices.len()];
     let mut case = Case { arity, needs_move: clause.needs_move, slots, ..Case::default() };
     case.choices = clause.choices.iter().map(|_| case.add(Slot::Unknown)).collect();
@@ -61,7 +65,7 @@ pub(crate) fn of_clause(clause: &Clause, domain: Option<&Expr>, most: usize) -> 
     for entry in &clause.entries {
         cases = splitter.with_entry(cases, entry);
     }
-    let in_domain = domain.map(|domain| domain.at(&clause.entries));
+    let in_domain = Vec::from_iter(clause.entries.chunks(arity).filter_map(|part| Some(domain?.at(part))));
     for condition in clause.condition.iter().map(|condition| &condition.expr).chain(&in_domain) {
         cases = splitter.require(cases, condition, true);
     }
@@ -85,7 +89,10 @@ impl Splitter {
         match expr {
             _ if !self.has_choice(expr) => (!expr.may_fail()).then_some(1),
             Expr::Name(_) => Some(1),
-            Expr::Abs(inner) => Some(self.ways(inner)?.saturating_mul(2)),
+            Expr::Call(Function::Abs, inner) => Some(self.ways(inner)?.saturating_mul(2)),
+            Expr::Choice(parts) if !parts[0].may_fail() => {
+                Some(self.ways(&parts[1])?.saturating_add(self.ways(&parts[2])?).saturating_mul(CASES_OF_A_BRANCH))
+            }
             Expr::Binary(op, a, b) => match (op, &**a, &**b) {
                 (Op::Add | Op::Subtract, ..)
                 | (Op::Multiply, Expr::Literal(_), _)
@@ -182,7 +189,14 @@ impl Splitter {
                     .map(|(case, larger, smaller)| (case, if *op == Op::Max { larger } else { smaller }))
                     .collect();
             }
-            Expr::Abs(inner) if self.has_choice(expr) => {
+            Expr::Choice(parts) if self.has_choice(expr) => {
+                let branch = |(holds, value): (bool, &Expr)| {
+                    let cases = Self { most: CASES_OF_A_BRANCH, ..self }.require(vec![case.clone()], &parts[0], holds);
+                    cases.into_iter().flat_map(|case| self.linear(case, value)).collect::<Vec<_>>()
+                };
+                return [(true, &parts[1]), (false, &parts[2])].into_iter().flat_map(branch).collect();
+            }
+            Expr::Call(Function::Abs, inner) if self.has_choice(expr) => {
                 let signed =
                     self.linear(case, inner).into_iter().map(|(case, form)| (case, form.clone(), form.negated()));
                 return signed.flat_map(larger_and_smaller).map(|(case, larger, _)| (case, larger)).collect();

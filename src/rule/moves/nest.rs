@@ -122,7 +122,7 @@ impl Nest {
 
     /// An end at which the runs of all positions fill fewer dimensions than the positions do.
     pub fn anchor(&self) -> Option<Anchor> {
-        let (entries, level) = (self.run_entries()?, self.levels.last()?);
+        let (entries, level) = (self.run_entries().filter(|all| all.len() == self.case.arity)?, self.levels.last()?);
         let is_flat = |bound: &Linear| {
             let at_bound = |entry: &&Linear| entry.cancelling(bound, level.slot);
             rank(entries.iter().map(at_bound).collect()) < entries.len()

@@ -24,6 +24,7 @@ use crate::game::Play;
 use crate::run::{Control, Result};
 pub(super) use moves::{after, before, position_tracks};
 pub(super) use relation::{MoveRelation, Weights, fall, natural_base};
+pub(super) use terms::Translator;
 
 /// A proved description of all the P-positions of a [`Rule`](crate::Rule), in one kind of play.
 ///

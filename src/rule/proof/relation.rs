@@ -51,10 +51,13 @@ pub(crate) fn fall(weights: &[u64], moves: &Automaton) -> Sum {
 impl MoveRelation {
     pub fn new(program: &Arc<Program>, numeration: Numeration, control: &Control) -> Result<Self> {
         let (model, tracks) = (&program.model, position_tracks(program.arity()));
+        if model.sorted.is_some() || model.splits() {
+            return Err(terms::outside(if model.splits() { "a rule that splits" } else { "sorted heaps" }));
+        }
         let mut domain = Automaton::numerals(numeration, &tracks, control)?;
-        if let Some(stated) = &model.domain {
+        if let Some(stated) = &program.domain {
             let terms = Translator::new(numeration, &tracks, before(tracks.len()), 0, &[], control);
-            domain = domain.and(&terms.condition(&stated.expr)?, control)?;
+            domain = domain.and(&terms.condition(stated)?, control)?;
         }
         let (mut relation, mut bytes) = (Self { program: Arc::clone(program), domain, moves: Vec::new() }, 0);
         for clause in &model.options {

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::automata::{Automaton, Numeration, Sum, Track};
-use crate::rule::language::expr::{Expr, Op};
+use crate::rule::language::expr::{Expr, Function, Op};
 use crate::rule::language::number::{Fault, MAX_BITS};
 use crate::run::{Control, Error, Result};
 
@@ -23,7 +23,7 @@ pub(super) struct Piece {
     value: Sum,
 }
 
-pub(super) struct Translator<'a> {
+pub(crate) struct Translator<'a> {
     numeration: Numeration,
     control: &'a Control,
     /// What each name stands for. A name that is only ever an exponent stands for its power instead.
@@ -34,7 +34,7 @@ pub(super) struct Translator<'a> {
     next_helper: Cell<Track>,
 }
 
-fn outside(what: &str) -> Error {
+pub(super) fn outside(what: &str) -> Error {
     Error::Rules(format!("the prover cannot take {what}"))
 }
 
@@ -156,7 +156,14 @@ impl<'a> Translator<'a> {
         match expr {
             Expr::Literal(number) => Ok(vec![self.everywhere(Sum::constant(number.clone()))]),
             Expr::Name(name) => Ok(vec![self.everywhere(self.names[*name].clone())]),
-            Expr::Abs(inner) => {
+            Expr::Choice(parts) => {
+                let holds = self.condition(&parts[0])?;
+                let branches = [(holds.not(self.control)?, &parts[2]), (holds, &parts[1])];
+                self.gathered(branches.into_iter().map(|(guard, value)| Ok((guard, self.pieces(value)?))))
+            }
+            Expr::Call(Function::Isqrt, _) => Err(outside("isqrt, which hides a product of two unknowns")),
+            Expr::Call(Function::BitCount | Function::BitLength, _) => Err(outside("bit_count or bit_length")),
+            Expr::Call(Function::Abs, inner) => {
                 let cases = |piece: Piece| {
                     self.by_sign(&piece.value, piece.value.clone(), piece.value.times(-1))
                         .map(|cases| (piece.guard, cases))
@@ -230,6 +237,10 @@ impl<'a> Translator<'a> {
             (Op::Power, ..) => Err(outside(
                 "this exponent: it takes a power such as 2**k only where k is chosen, and has no other use",
             )),
+            (Op::ShiftLeft | Op::ShiftRight, ..) => Err(outside("a shift by an unknown")),
+            (Op::Gcd, ..) => Err(outside("gcd, which hides a product of two unknowns")),
+            (Op::Valuation, ..) => Err(outside("valuation")),
+            (Op::TimesRoot, ..) => Err(outside("the floor of an irrational multiple")),
             (Op::Less | Op::AtMost | Op::Equal | Op::Unequal, ..) => unreachable!("a comparison is a condition"),
         }
     }

@@ -72,6 +72,20 @@ impl Extent {
         (Self::new(self.sides[..axis].to_vec()), Self::new(self.sides[axis..].to_vec()))
     }
 
+    /// Keeps only this box of a table with a larger one.
+    pub fn cut_from<T: Copy>(&self, larger: &Self, cells: &mut Vec<T>, control: &Control) -> Result<()> {
+        let (rows, row) = self.split_at(self.sides.len() - 1);
+        let mut start = vec![0; rows.sides.len()];
+        for index in (0..rows.len).filter(|_| larger != self) {
+            control.tick(16 + row.len as u64)?;
+            cells.copy_within(larger.index(&start)..larger.index(&start) + row.len, index * row.len);
+            rows.advance(&mut start);
+        }
+        cells.truncate(self.len);
+        cells.shrink_to_fit();
+        Ok(())
+    }
+
     /// Copies this box from one table to another. Both are at least as large.
     pub fn copy<T: Copy>(&self, from: (&Self, &[T]), to: (&Self, &mut [T]), control: &Control) -> Result<()> {
         let (rows, row) = self.split_at(self.sides.len() - 1);
@@ -92,6 +106,6 @@ pub(super) fn reaches(position: &[i64], vector: &[usize]) -> bool {
 }
 
 /// Zeros, which take no memory until they are written to. The caller has checked the limit.
-pub(super) fn zeros<T: bytemuck::Zeroable>(len: usize, control: &Control) -> Result<Vec<T>> {
+pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize, control: &Control) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(len).map_err(|()| control.out_of_memory(WHAT))
 }

@@ -4,21 +4,24 @@
 
 mod dense;
 mod extent;
-mod gathering;
 mod masks;
 mod outcomes;
 mod reach;
-mod tally;
+mod sieve;
 mod values;
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::moves::cones::Cone;
 use super::program::Program;
-use crate::game::{CacheInfo, Tabulation};
+use crate::game::{CacheInfo, Play, Tabulation};
+use crate::heap::Values;
 use crate::run::Declined::{self, Because};
-use crate::run::{Attempt, Control, Footprint, Plan, Result, allocated};
+use crate::run::{Attempt, Control, Footprint, Limit, Plan, Result, allocated};
 use dense::{Job, Lazy};
-pub(super) use extent::Extent;
+pub(super) use extent::{Extent, zeros};
 use outcomes::ConeTable;
 
 /// The box of a table may grow to this many cells, or to this many times those asked for. Past that, it is mostly empty.
@@ -27,6 +30,8 @@ const GROWTH: (usize, usize) = (1 << 26, 64);
 const CELLS_PER_POSITION: u64 = 10;
 /// Outcomes by cones are so much cheaper.
 const OUTCOMES_PER_CELL: usize = 10;
+/// With so many amounts, P-positions are rare enough for a sieve.
+const MANY_AMOUNTS: usize = 24;
 
 /// Each cell of a box: a number, or -1 outside the domain; or whether it is P.
 pub(crate) enum Cells {
@@ -50,11 +55,21 @@ pub(super) fn by_cones(program: &Program, what: Tabulation, extent: &Extent, con
         return Ok(Err(Because("they give only values and outcomes")));
     };
     let Some((small, found)) = program.written().small.as_ref().zip(program.written().cones()) else {
-        return Ok(Err(Because("what a move takes depends on the position")));
+        return Ok(Err(Because("what a move takes depends on the position, or it sorts or splits the heaps")));
     };
     let Some(cones) = found.within(&extent.sides, control)? else {
         return Ok(Err(Because("they are too many, or a move adds to a heap")));
     };
+    let is_one_amount = |cone: &Cone| cone.guard.is_none() && cone.directions.is_empty();
+    let is_subtraction = program.arity() == 1 && program.domain.is_none() && cones.iter().all(is_one_amount);
+    if what == Tabulation::Outcome(play)
+        && is_subtraction
+        && cones.len() >= MANY_AMOUNTS
+        && control.claim(extent.len as u128)
+    {
+        let amounts = Vec::from_iter(cones.iter().map(|cone| cone.offset[0]));
+        return sieve::outcomes(&amounts, extent.len, play, control).map(|is_p| Ok(Cells::IsP(is_p)));
+    }
     let (guards, domain) = (&found.guards, small.domain.as_ref());
     let table = ConeTable { cones, guards, domain, extent, play, has_pass: program.has_pass() };
     let cells = match what {
@@ -144,6 +159,37 @@ impl Tables {
         let result = extend(&mut control.ledger.reserve(&mut table), program, what, position, control);
         self.0.extend(table.map(|table| ((what, program.has_pass()), table)));
         result
+    }
+}
+
+/// The values of a rule on one number, for a sequence that is computed a piece at a time.
+#[derive(Default)]
+pub(super) struct Heaps(Option<Box<dyn Lazy>>);
+
+impl Heaps {
+    /// They are `None` outside the domain. `earlier` has those of all smaller heaps.
+    pub fn values(
+        &mut self,
+        program: &Program,
+        heaps: Range<usize>,
+        earlier: &Values,
+        control: &Control,
+    ) -> Result<Vec<Option<u32>>> {
+        let too_large = || {
+            let reason = format!("the values of the heaps below {} need too large an array", heaps.end);
+            control.exceeded(Limit::Memory, reason)
+        };
+        let job = &job(program, GROWTH.0.max(heaps.end.saturating_mul(GROWTH.1)), control).ok_or_else(too_large)?;
+        if self.0.is_none() {
+            self.0 = dense::new(Tabulation::Value(Play::Normal), Extent::new(vec![heaps.end]), job)?;
+        }
+        let table = self.0.as_mut().ok_or_else(too_large)?;
+        table.settle_heaps(heaps.clone(), &|heap| earlier.get(heap), job)?.then_some(()).ok_or_else(too_large)?;
+        Ok(heaps.map(|heap| table.stored(&[heap as i64])).collect())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |table| table.cache_info().memory as usize)
     }
 }
 

@@ -53,7 +53,7 @@ impl Theorem {
     }
 
     fn formula_in_words(&self, formula: &str) -> String {
-        let among = if self.written().model.domain.is_some() { " in the domain" } else { "" };
+        let among = if self.written().domain.is_some() { " in the domain" } else { "" };
         let choices = match &parse::claim(formula, self.names()).map(|claim| claim.choices).unwrap_or_default()[..] {
             [] => String::new(),
             names => format!(", {} from 0 up", quantified("some", names)),

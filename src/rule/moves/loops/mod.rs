@@ -3,12 +3,13 @@
 //! The linear conditions give each loop its exact range. Where there are other conditions, each candidate is tested, and
 //! interval arithmetic skips the stretches in which none can pass, the endless one included.
 
-mod steady;
+mod strands;
 
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
 use super::cases::{Case, Entry, Slot};
+use super::divisors::Divisors;
 use super::linear::Linear;
 pub(crate) use super::nest::Anchor;
 use super::nest::Nest;
@@ -16,7 +17,7 @@ use crate::rule::language::expr::{Expr, Op, any_is};
 use crate::rule::language::interval::{End, Interval};
 use crate::rule::language::number::{Fault, Number, Value};
 use crate::run::{Control, Error, Limit, Result};
-pub(crate) use steady::Stretch;
+pub(crate) use strands::{Frame, Reach};
 
 /// The steps that a linear form takes, and how many times as long an interval takes as a number.
 const FORM_STEPS: u64 = 8;
@@ -106,6 +107,29 @@ enum Output<N> {
     Other(Expr<N>),
 }
 
+/// A filter that says that a choice divides a number which the position decides.
+struct Divides<N> {
+    dividend: Expr<N>,
+    choice: usize,
+    /// What the choice gains at each step of the innermost loop, which is 1 or -1.
+    factor: i64,
+}
+
+impl<N: Number> Divides<N> {
+    fn of(nest: &Nest) -> Option<Self> {
+        let (case, slot) = (&nest.case, nest.levels.last()?.slot);
+        case.filters.iter().find_map(|filter| {
+            let Expr::Binary(Op::Equal, a, b) = filter else { return None };
+            let is_zero = |side: &Expr| *side == Expr::Literal(BigInt::ZERO);
+            let remainder = if is_zero(b) { a } else { is_zero(a).then_some(b)? };
+            let Expr::Binary(Op::Remainder, dividend, divisor) = &**remainder else { return None };
+            let choice = if let Expr::Name(name) = **divisor { name.checked_sub(case.arity)? } else { return None };
+            let factor = case.choices[choice].coefficient(slot).to_i64().filter(|factor| factor.unsigned_abs() == 1)?;
+            (!dividend.mentions(&(case.arity..))).then_some(Self { dividend: dividend.convert()?, choice, factor })
+        })
+    }
+}
+
 /// The loops of one case, in integers of one width.
 pub(crate) struct Loops<N> {
     /// The index of the option that it is a case of.
@@ -113,6 +137,7 @@ pub(crate) struct Loops<N> {
     /// Whether it applies only where an earlier case gives a move.
     pub needs_move: bool,
     pub anchor: Option<Anchor>,
+    arity: usize,
     slots: usize,
     literal_bits: u64,
     guards: Vec<Expr<N>>,
@@ -121,6 +146,8 @@ pub(crate) struct Loops<N> {
     loops: Vec<Loop<N>>,
     choices: Vec<LinearForm<N>>,
     filters: Vec<Expr<N>>,
+    divides: Option<Divides<N>>,
+    /// Those of one part after another.
     entries: Vec<Output<N>>,
     /// Whether the innermost loop is handed over whole, and its step.
     makes_runs: bool,
@@ -157,9 +184,7 @@ impl<'a, N: Number> Lister<'a, N> {
 
     #[inline]
     pub fn start_at(&mut self, position: &[N]) {
-        if self.result.len() != position.len() {
-            (self.slots, self.result) = (position.to_vec(), position.to_vec());
-        }
+        self.slots.resize(self.slots.len().max(position.len()), N::zero());
         self.slots.iter_mut().zip(position).for_each(|(slot, number)| slot.clone_from(number));
         self.tries = 0;
     }
@@ -175,6 +200,7 @@ impl<'a, N: Number> Lister<'a, N> {
 }
 
 type Listed<T = ()> = Result<T, Halt>;
+type Take<'a, N> = dyn FnMut(Run<'_, N>) -> Listed + 'a;
 
 impl<N: Number> Loops<N> {
     fn new(nest: &Nest, clause: usize, anchor: Option<Anchor>) -> Option<Self> {
@@ -200,7 +226,7 @@ impl<N: Number> Loops<N> {
         let run = nest.run_entries().zip(nest.levels.last().filter(|level| !level.upper.is_empty()));
         let step = match &run {
             Some((entries, level)) => entries.iter().map(|entry| N::from_big(&entry.coefficient(level.slot))).collect(),
-            None => Some(vec![N::zero(); case.arity]),
+            None => Some(vec![N::zero(); case.entries.len()]),
         };
         let of_slots =
             case.slots.iter().filter_map(|slot| if let Slot::Derived(expr) = slot { Some(expr) } else { None });
@@ -217,6 +243,8 @@ impl<N: Number> Loops<N> {
             clause,
             needs_move: case.needs_move,
             anchor,
+            arity: case.arity,
+            divides: Divides::of(nest),
             slots: case.slots.len(),
             literal_bits: case.filters.iter().map(Expr::literal_bits).max().unwrap_or(0),
             guards: exprs(&case.guards)?,
@@ -237,12 +265,28 @@ impl<N: Number> Loops<N> {
         self.makes_runs || self.is_scaled
     }
 
+    /// Whether it has a loop whose values are tested one by one.
+    pub fn has_candidates(&self) -> bool {
+        !self.loops.is_empty() && !self.has_runs()
+    }
+
+    pub fn has_divisors(&self) -> bool {
+        self.divides.is_some()
+    }
+
+    pub fn parts(&self) -> usize {
+        self.entries.len() / self.arity
+    }
+
     /// Hands `take` the results from the position that the lister has started at.
     #[inline]
-    pub fn list(&self, lister: &mut Lister<'_, N>, take: &mut impl FnMut(Run<'_, N>) -> Listed) -> Listed {
+    pub fn list(&self, lister: &mut Lister<'_, N>, take: &mut Take<'_, N>) -> Listed {
         lister.control.tick(self.start_steps)?;
         if lister.slots.len() < self.slots {
             lister.slots.resize(self.slots, N::zero());
+        }
+        if lister.result.len() != self.entries.len() {
+            lister.result.resize(self.entries.len(), N::zero());
         }
         match any_is(false, &self.guards, &lister.slots) {
             Ok(true) => return Ok(()),
@@ -263,12 +307,7 @@ impl<N: Number> Loops<N> {
 
     /// Runs the loops from this one inwards, and says whether they had any result.
     #[inline]
-    fn enter(
-        &self,
-        depth: usize,
-        lister: &mut Lister<'_, N>,
-        take: &mut impl FnMut(Run<'_, N>) -> Listed,
-    ) -> Listed<bool> {
+    fn enter(&self, depth: usize, lister: &mut Lister<'_, N>, take: &mut Take<'_, N>) -> Listed<bool> {
         let Some(this) = self.loops.get(depth) else {
             return Ok(self.passes_filters(lister)? && self.hand_over(N::one(), lister, take)?);
         };
@@ -299,7 +338,7 @@ impl<N: Number> Loops<N> {
         low: N,
         high: End<N>,
         lister: &mut Lister<'_, N>,
-        take: &mut impl FnMut(Run<'_, N>) -> Listed,
+        take: &mut Take<'_, N>,
     ) -> Listed<bool> {
         for value in [low.plus(&N::one())?, low.clone()] {
             lister.step.clone_from(&lister.result);
@@ -331,12 +370,18 @@ impl<N: Number> Loops<N> {
         mut next: N,
         high: &End<N>,
         lister: &mut Lister<'_, N>,
-        take: &mut impl FnMut(Run<'_, N>) -> Listed,
+        take: &mut Take<'_, N>,
     ) -> Listed<bool> {
         let slot = self.loops[depth].slot;
+        if let Some(candidates) = self.divisors(depth, &next, high, lister)? {
+            return candidates.into_iter().try_fold(false, |has_result, candidate| {
+                lister.slots[slot] = candidate;
+                Ok(self.enter(depth + 1, lister, take)? || has_result)
+            });
+        }
         if *high == End::Above {
             lister.control.tick(INTERVAL_SLOWNESS * self.try_steps)?;
-            let far = N::beyond(&lister.slots[..self.entries.len()], self.literal_bits).max(next.clone());
+            let far = N::beyond(&lister.slots[..self.arity], self.literal_bits).max(next.clone());
             if self.may_have_result(depth, &far, End::Above, lister) {
                 let is_moved = |choice: &LinearForm<N>| choice.terms.iter().any(|&(other, _)| other == slot);
                 return Err(Halt::Unbounded(self.choices.iter().position(is_moved).unwrap_or(0)));
@@ -356,6 +401,30 @@ impl<N: Number> Loops<N> {
             }
         }
         Ok(has_result)
+    }
+
+    /// The values of the innermost loop that make the choice a divisor, or 0, where trial division is the quicker way.
+    fn divisors(&self, depth: usize, low: &N, high: &End<N>, lister: &mut Lister<'_, N>) -> Listed<Option<Vec<N>>> {
+        let Some(divides) = self.divides.as_ref().filter(|_| depth + 1 == self.loops.len()) else { return Ok(None) };
+        let dividend = divides.dividend.value(&lister.slots).ok().and_then(|dividend| dividend.to_i64()?.checked_abs());
+        let Some((dividend, root)) =
+            dividend.filter(|&number| number > 0).map(|number| (number as u64, number.isqrt()))
+        else {
+            return Ok(None);
+        };
+        if root as u64 > lister.control.limits.options || *high < End::At(low.plus(&(root / 8).into())?) {
+            return Ok(None);
+        }
+        lister.control.tick(4 * root as u64 + 100)?;
+        lister.slots[self.loops[depth].slot] = N::zero();
+        let (offset, mut candidates) = (self.choices[divides.choice].value(&lister.slots)?, Vec::new());
+        for &divisor in Divisors::of(dividend, dividend).get(dividend).iter().chain(&[0]) {
+            candidates.push(N::from(divisor as i64).minus(&offset)?.times(&divides.factor.into())?);
+        }
+        candidates.retain(|candidate| candidate >= low && End::At(candidate.clone()) <= *high);
+        candidates.sort_unstable();
+        lister.control.tick(self.try_steps * candidates.len() as u64)?;
+        Ok(Some(candidates))
     }
 
     /// The first value from `next` on that the intervals do not rule out, if any, by doubling and then halving a stride.
@@ -391,13 +460,18 @@ impl<N: Number> Loops<N> {
             }
             known[inner.slot] = Interval::new(low, high);
         }
+        self.may_pass_filters(known)
+    }
+
+    /// False only if no candidate with its unknowns in these intervals is an option.
+    fn may_pass_filters(&self, known: &mut [Interval<N>]) -> bool {
         for (index, choice) in self.choices.iter().enumerate() {
             let Interval { low, high } = choice.bounds(known);
             let low = low.max(End::At(N::zero()));
             if low > high {
                 return false;
             }
-            known[self.entries.len() + index] = Interval::new(low, high);
+            known[self.arity + index] = Interval::new(low, high);
         }
         self.filters.iter().all(|filter| filter.bounds(known).truth() != Some(false))
     }
@@ -405,7 +479,7 @@ impl<N: Number> Loops<N> {
     #[inline]
     fn set_choices(&self, lister: &mut Lister<'_, N>) -> Value<()> {
         for (index, choice) in self.choices.iter().enumerate() {
-            lister.slots[self.entries.len() + index] = choice.value(&lister.slots)?;
+            lister.slots[self.arity + index] = choice.value(&lister.slots)?;
         }
         Ok(())
     }
@@ -431,12 +505,7 @@ impl<N: Number> Loops<N> {
     }
 
     #[inline]
-    fn hand_over(
-        &self,
-        count: N,
-        lister: &mut Lister<'_, N>,
-        take: &mut impl FnMut(Run<'_, N>) -> Listed,
-    ) -> Listed<bool> {
+    fn hand_over(&self, count: N, lister: &mut Lister<'_, N>, take: &mut Take<'_, N>) -> Listed<bool> {
         self.set_result(lister)?;
         take(Run { first: &lister.result, step: &self.step, count }).map(|()| true)
     }
