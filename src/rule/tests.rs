@@ -122,7 +122,8 @@ fn check(text: &str, sides: &[usize], roof: usize, has_pass: bool, slab_cells: u
             exact.extend(parts.drain(..));
             Ok(())
         };
-        let mut listing = Listing { program: &rule.program, control: solver.control(), push: &mut push, has_move: false };
+        let mut listing =
+            Listing { program: &rule.program, control: solver.control(), push: &mut push, has_move: false };
         assert!(listing.run(&rule.program.exact, &big).is_ok() && exact == listed, "{text} at {position:?}");
     }
     let rule = if has_pass { rule.with_pass().unwrap() } else { rule };
@@ -306,7 +307,11 @@ fn euclids_formula_gives_the_values_and_the_moves_of_search() {
 fn a_subtraction_game_is_known_by_its_amounts() {
     let amounts = |text| {
         let game = Rule::new(text).unwrap().heap_game().unwrap();
-        if let crate::games::family::Family::Subtraction(game) = game.family { Some(game.rules.to_string()) } else { None }
+        if let crate::games::family::Family::Subtraction(game) = game.family {
+            Some(game.rules.to_string())
+        } else {
+            None
+        }
     };
     let usual = amounts("n -> n - 1; n - 3; n - 4");
     assert!(usual.is_some());
@@ -331,8 +336,15 @@ fn a_subtraction_game_is_known_by_its_amounts() {
 fn machine_words_round_as_big_integers_do() {
     use Op::*;
     let numbers = [i64::MIN, i64::MIN + 1, -7, -2, -1, 0, 1, 2, 3, 63, 1 << 32, i64::MAX];
-    for op in [Add, Subtract, Multiply, Divide, Remainder, Power, And, Or, Xor, ShiftLeft, ShiftRight, Gcd, Valuation, TimesRoot] {
-        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))).filter(|&(_, &b)| b > 1 || !matches!(op, Valuation | TimesRoot)) {
+    for op in [
+        Add, Subtract, Multiply, Divide, Remainder, Power, And, Or, Xor, ShiftLeft, ShiftRight, Gcd, Valuation,
+        TimesRoot,
+    ] {
+        for (a, b) in numbers
+            .iter()
+            .flat_map(|a| numbers.iter().map(move |b| (a, b)))
+            .filter(|&(_, &b)| b > 1 || !matches!(op, Valuation | TimesRoot))
+        {
             let exact = op.apply::<num_bigint::BigInt>(&(*a).into(), &(*b).into());
             assert_eq!(
                 op.apply(a, b),
@@ -350,8 +362,21 @@ fn any_text_gives_a_rule_or_a_clear_error() {
     let words = "a b k l , , ; -> if and or not in abs min max for : else Split( floor( sqrt( phi gcd( isqrt( valuation( << >> ( ( ) ) { } + - - * // % ** & | ^ < <= == != > 0 1 2 9 \
                  99999999999999999999 # / = . é \u{feff} \0 \n";
     let edit = (any::<prop::sample::Index>(), select(words.split(' ').collect::<Vec<_>>()), 0..3usize);
-    let strategy =
-        (prop_oneof![any_rule(), invariant_rule(), select(&["a -> a - k", "for l if l > 1 : a <= b -> Split( ( a , k ) , ( l , b - k - 1 ) ) ; a , floor( b / phi )"][..]).prop_map(String::from), ".*"], prop::collection::vec(edit, 0..4));
+    let strategy = (
+        prop_oneof![
+            any_rule(),
+            invariant_rule(),
+            select(
+                &[
+                    "a -> a - k",
+                    "for l if l > 1 : a <= b -> Split( ( a , k ) , ( l , b - k - 1 ) ) ; a , floor( b / phi )"
+                ][..]
+            )
+            .prop_map(String::from),
+            ".*"
+        ],
+        prop::collection::vec(edit, 0..4),
+    );
     let seconds = std::env::var("NIMGAMES_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (mut runner, started) = (proptest::test_runner::TestRunner::new(seeded(1)), std::time::Instant::now());
     let (mut tried, mut parsed) = (0, 0);

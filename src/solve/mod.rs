@@ -12,6 +12,7 @@
 
 mod budget;
 mod check;
+mod draws;
 mod eviction;
 mod explain;
 mod graph;
@@ -39,7 +40,8 @@ use crate::nimber::Nimber;
 use crate::run::{Control, Limits, Progress, Result};
 use budget::Budget;
 pub use check::check_shortcuts;
-pub use loopy::{LoopyQueries, LoopyValue};
+pub use draws::LoopyQueries;
+pub use loopy::LoopyValue;
 pub use packed::{Packed, PackedGame};
 use planner::Query;
 use session::{Memory, MoveWork, Session, Work};

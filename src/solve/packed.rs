@@ -57,10 +57,6 @@ impl<G: PackedGame<WORDS>, const WORDS: usize> Internals<G::Position, G::Move> f
     }
 }
 
-/// [`subject`] for one game.
-pub(crate) type Packer<G> =
-    for<'a> fn(&'a G, &<G as ImpartialGame>::Position, Play, &Control) -> Result<FoundPacking<'a>>;
-
 struct InWords<const WORDS: usize>;
 
 impl<G: PackedGame<WORDS>, const WORDS: usize> Coding<G> for InWords<WORDS> {

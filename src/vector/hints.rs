@@ -14,7 +14,7 @@ pub(crate) fn prefetch<T>(item: &T) {
 
 /// Asks for huge pages under memory that is not written yet, which spares most misses of the address cache.
 #[allow(unsafe_code)]
-pub(crate) fn use_huge_pages<T>(memory: &mut [std::mem::MaybeUninit<T>]) {
+pub(crate) fn use_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;

@@ -145,7 +145,7 @@ class Rule(CatalogueGame, shape=Shape.NUMBERS):
         """For a rule on one number, the histogram, the records and the proved period of 0 to n - 1. See `HeapGame`.
 
         >>> Rule("n -> n - 1; n // 2").survey(1000).histogram
-        array([334, 335, 331])
+        array([334, 333, 333])
         """
         return self._heap_game().survey(n, checkpoint=checkpoint, threads=threads, progress=progress)
 

@@ -39,6 +39,12 @@ impl MoveFunction for RuleMoves {
 
     fn engine(&self) -> Option<Box<dyn ValueEngine>> {
         let program = Arc::clone(&self.program);
+        // No array serves constants beyond a word. The plain way does, though it takes heap 0 to have no move.
+        let has_no_move =
+            || options_of(&program, 0, &Control::default()).is_ok_and(|found| found.is_some_and(|all| all.is_empty()));
+        if program.small.is_none() && !self.is_subtraction && has_no_move() {
+            return None;
+        }
         Some(match self.is_subtraction {
             true => Box::new(BySieve { program, amounts: None, sieve: Default::default() }),
             false => Box::new(ByTable { program, table: Heaps::default(), piece: 1 }),

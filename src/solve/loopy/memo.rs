@@ -90,7 +90,7 @@ impl LoopyMemo {
 }
 
 /// That store, during one call.
-pub(super) struct Loopy<'a> {
+pub(in crate::solve) struct Loopy<'a> {
     pub parts: &'a dyn Parts,
     pub memo: &'a mut LoopyMemo,
     pub budget: &'a Budget<'a>,
@@ -105,7 +105,7 @@ impl Footprint for Loopy<'_> {
 
 /// What a question needs of one position that never splits.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Need {
+pub(in crate::solve) enum Need {
     Outcome,
     Remoteness,
     WholeGraph,

@@ -4,7 +4,6 @@
 
 mod explore;
 mod memo;
-mod queries;
 mod remoteness;
 mod reversed;
 mod smith;
@@ -12,6 +11,5 @@ mod smith;
 mod tests;
 mod value;
 
-pub(super) use memo::LoopyMemo;
-pub use queries::LoopyQueries;
+pub(super) use memo::{Loopy, LoopyMemo, Need};
 pub use value::LoopyValue;

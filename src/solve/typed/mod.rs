@@ -11,10 +11,9 @@ mod values;
 use std::cell::RefCell;
 
 use super::graph::Parts;
-use super::packed::Packer;
 use super::view::{Game, GraphKind};
-use crate::game::{CacheInfo, ImpartialGame, Private};
-use crate::run::Footprint;
+use crate::game::{CacheInfo, FoundPacking, ImpartialGame, Play, Private};
+use crate::run::{Control, Footprint, Result};
 pub use gather::Move;
 pub(super) use gather::{Gathered, MoveIn};
 pub(super) use interner::{Interner, Numbering};
@@ -33,6 +32,9 @@ impl<P> Default for KeyedStores<P> {
         Self { plain: RefCell::default(), loopy: RefCell::default(), pruned: RefCell::default() }
     }
 }
+
+/// Gives a position to the packed search.
+type Packer<G> = for<'a> fn(&'a G, &<G as ImpartialGame>::Position, Play, &Control) -> Result<FoundPacking<'a>>;
 
 /// The searches that not every game has. Each is compiled only where it is named here.
 pub(super) struct Extras<G: ImpartialGame> {

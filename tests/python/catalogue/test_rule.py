@@ -63,7 +63,7 @@ def test_spacing_and_comments_mean_nothing(text):
         ("n -> n - 1.5", "integers", "."),
         ("n -> n - True", "only integers", "True"),
         ("n -> n - k if k in range(3)", "1 <= k <= 9", "range"),
-        ("n -> sqrt(n)", "abs, min and max", "sqrt"),
+        ("n -> sqrt(n)", "only inside floor", "sqrt"),
         ("n \N{RIGHTWARDS ARROW} n - 1", "write ->", "\N{RIGHTWARDS ARROW}"),
         ("a, b -> (a - k, b)", "no brackets", ", b)"),
         ("a, b ->\n a, b - 1\n a - k", "line 3: .* 2 in all", "a - k"),

@@ -58,7 +58,7 @@ def test_a_file_is_replaced_only_by_a_whole_result(nimgames, tmp_path):
         ("period 0.77 --threads 0", "threads"),
         ("sequence 0.77", "-n"),
         ("period wythoff", "not sums of heaps"),
-        ("period n->n-1", "`nimgames table` gives"),
+        ("period a,b->a-1,b", "`nimgames table` gives"),
         ("solve n->1-n 1", "pass --loopy"),
         ("solve nim 3 -1", "'-1'"),
         ("solve nim 1,000", "1_000"),

@@ -4,21 +4,12 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::Parser;
-use super::terms::Term;
+use super::term::{Surd, Term};
 use crate::rule::language::expr::{Expr, Op};
 use crate::run::Result;
 
 /// The most that an irrational constant is raised to.
 const MOST_POWER: u32 = 64;
-
-/// What makes a term, which is a, into (a + `roots` √`radicand`) / `divisor`.
-pub(super) struct Surd {
-    roots: Term,
-    /// No square, or 0 where there is no root.
-    radicand: BigInt,
-    /// Positive.
-    divisor: BigInt,
-}
 
 fn constant(term: &Term) -> Option<&BigInt> {
     if let Expr::Literal(number) = &term.expr { Some(number) } else { None }

@@ -1,7 +1,8 @@
 //! Reads a rule: its parameters, its heaps and its options.
 
+mod expressions;
 mod floor;
-mod terms;
+mod term;
 
 use super::expr::Expr;
 use super::model::{Clause, Condition, Model, Sorted};
@@ -51,7 +52,7 @@ struct Parser<'a> {
 
 fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| tokens::is_word(first) && !first.is_ascii_digit())
-        && !(KEYWORDS.contains(&token) || terms::RESERVED.contains(&token) || tokens::advice(token).is_some())
+        && !(KEYWORDS.contains(&token) || expressions::RESERVED.contains(&token) || tokens::advice(token).is_some())
 }
 
 impl<'a> Parser<'a> {
@@ -249,7 +250,7 @@ impl<'a> Parser<'a> {
         self.expect("", "the end of the condition").map(|()| condition)
     }
 
-    fn written_from(&self, start: usize, condition: terms::Term) -> Result<Condition> {
+    fn written_from(&self, start: usize, condition: term::Term) -> Result<Condition> {
         Ok(Condition { expr: self.as_condition(condition)?.expr, text: tokens::spell(&self.tokens[start..self.next]) })
     }
 }

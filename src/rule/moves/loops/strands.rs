@@ -15,7 +15,7 @@ use crate::rule::moves::divisors::Divisors;
 /// The most strands that one case is unrolled into.
 const MOST_STRANDS: usize = 16;
 /// A list of candidates takes in no more lanes once it is this long, so that its columns stay in the cache.
-const ENOUGH_CANDIDATES: usize = 1 << 12;
+const ENOUGH_CANDIDATES: usize = 1 << 13;
 /// The most steps for the candidates of one lane, which are tested with no look for an interrupt.
 const MOST_STEPS: u64 = 1 << 25;
 /// Stands for a loop with no upper bound. No table is so long, and sums of two such numbers fit a lane.
@@ -351,12 +351,16 @@ impl Loops<i64> {
                     frame.is_hard[lane] = true
                 }
                 Some((divisors, offset, factor)) => {
+                    let candidate = |divisor: u64| (divisor as i64).saturating_sub(offset).saturating_mul(*factor);
                     // 0 is no divisor, but a candidate of 0 is a fault.
-                    let candidates = divisors
-                        .iter()
-                        .chain(&[0])
-                        .filter_map(|&divisor| (divisor as i64).checked_sub(offset)?.checked_mul(*factor));
-                    values.extend(candidates.filter(|value| range.contains(value)).map(|value| value as i32));
+                    if range.contains(&candidate(0)) {
+                        values.push(candidate(0) as i32);
+                    }
+                    for value in divisors.iter().map(|&divisor| candidate(divisor)) {
+                        if range.contains(&value) {
+                            values.push(value as i32);
+                        }
+                    }
                 }
                 None if (range.end - low) as u64 * self.try_steps > MOST_STEPS => frame.is_hard[lane] = true,
                 None => values.extend(low as i32..range.end as i32),
@@ -389,7 +393,10 @@ fn compacted(passes: &[i32], parts: &[Vec<i32>], times: &[usize], is_hard: &mut 
         let mut all = 0;
         for (candidate, &passes) in (next..).zip(&passes[next..next + times]) {
             // With no branch, as the outcome of a filter is hard to predict.
-            parts.iter().enumerate().for_each(|(index, part)| cells[kept + index] = part[candidate]);
+            match parts {
+                [only] => cells[kept] = only[candidate],
+                _ => parts.iter().enumerate().for_each(|(index, part)| cells[kept + index] = part[candidate]),
+            }
             kept += parts.len() * (passes & 1) as usize;
             all |= passes;
         }

@@ -13,7 +13,7 @@ use crate::vector::Bits;
 /// With more strands than this, a batch no longer fits the cache.
 const MOST_STRANDS: usize = 1 << 10;
 /// The most lanes of a batch, and about the most steps that it may take to prepare.
-const MOST_LANES: usize = 512;
+const MOST_LANES: usize = 1024;
 const MOST_STEPS: u64 = 1 << 20;
 /// The positions at which a strand is looked at, to see what neighbours share.
 const PROBES: usize = 8;
@@ -87,6 +87,8 @@ pub(super) struct Batch {
     pub marks: Vec<Mark>,
     /// By strand.
     pub options: Vec<Options>,
+    /// A bound on the cells that its runs may read, apart from those that extend a start which is kept.
+    pub most_reads: u64,
 }
 
 impl Batch {
@@ -179,7 +181,10 @@ impl Strands {
             };
         }
         let terms = Vec::from_iter(position.iter().zip(extent.strides.iter().map(|&stride| stride as i64)));
-        Ok(Batch { cells: lanes.wrapping_sum((0, &terms)), marks, options, position })
+        let afresh =
+            options.iter().filter(|options| options.way == Way::Afresh && matches!(options.reach, Reach::Runs { .. }));
+        let most_reads = (afresh.count() * lanes.len) as u64 * extent.sides.iter().max().map_or(0, |&side| side as u64);
+        Ok(Batch { cells: lanes.wrapping_sum((0, &terms)), marks, options, position, most_reads })
     }
 }
 

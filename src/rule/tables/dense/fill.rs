@@ -6,7 +6,7 @@ use super::batch::{Batch, Mark, Options, Way};
 use super::gathering::{FIRST_VALUE, Line, OUTSIDE_DOMAIN, UNKNOWN, WAITING, add_splits};
 use super::order::{Cursor, mirror};
 use super::search::{each_run, line_of};
-use super::tally::Tally;
+use super::tally::{LARGE, Tally};
 use super::{Dense, Gap, Job};
 use crate::rule::moves::loops::{Lister, Reach};
 use crate::rule::tables::Extent;
@@ -20,6 +20,35 @@ const LONGEST_PAUSE: usize = 64;
 const MOST_WIDENING: usize = 4;
 /// The steps of reading that may pass between two looks at the limits.
 const STEPS_PER_LOOK: u64 = 1 << 14;
+/// The most options of a batch that may be read with no such look.
+const MOST_READS: u64 = 1 << 26;
+/// Shorter rows are settled together, though one may read the row before.
+const LONG_ROW: usize = 24;
+
+/// When the way for small values is tried, and for how many lanes.
+pub(super) struct Pace {
+    stretch: usize,
+    /// How many small values in a row come before a try, and how many of those are still to come.
+    patience: usize,
+    to_wait: usize,
+}
+
+impl Pace {
+    pub const FIRST: Self = Self { stretch: 64, patience: 4, to_wait: 0 };
+    const MOST: usize = 1 << 10;
+
+    fn succeed(&mut self, lanes: usize) {
+        if lanes >= self.patience {
+            (self.stretch, self.patience) =
+                ((2 * self.stretch).min(Self::MOST), Self::FIRST.patience.max(self.patience / 2));
+        }
+    }
+
+    fn fail(&mut self, lanes: usize) {
+        let patience = if lanes < 4 * self.patience { (2 * self.patience).min(Self::MOST) } else { self.patience };
+        *self = Self { stretch: Self::FIRST.stretch, patience, to_wait: patience };
+    }
+}
 
 impl<T: Tally> Dense<T> {
     /// Adds what one strand gives a lane to a tally, or returns false if some of that is still to be found.
@@ -57,7 +86,9 @@ impl<T: Tally> Dense<T> {
     }
 
     /// Settles some lanes of a batch in order, and returns the first that it cannot, or else their end.
-    #[inline(never)]
+    ///
+    /// It takes ever longer stretches in the way for small values, and after one that fails, goes on in the general way until
+    /// enough values in a row have been small.
     fn run(
         &mut self,
         batch: &Batch,
@@ -65,6 +96,39 @@ impl<T: Tally> Dense<T> {
         lister: &mut Lister<'_, i64>,
         job: &Job<'_>,
     ) -> Result<usize> {
+        let is_known = |lane: &usize| self.content(batch.cells[*lane] as usize) >= OUTSIDE_DOMAIN;
+        let mut lane = lanes.start + lanes.clone().take_while(is_known).count();
+        let may_be_small = batch.most_reads <= MOST_READS && self.lines.empty.fits_word();
+        while lane < lanes.end {
+            if may_be_small && self.pace.to_wait == 0 {
+                let (start, end) = (lane, lanes.end.min(lane + self.pace.stretch));
+                lane = self.run_small(batch, start..end);
+                self.tick(0, job)?;
+                match lane == end {
+                    true => self.pace.succeed(end - start),
+                    false => self.pace.fail(lane - start),
+                }
+            } else {
+                let is_stuck;
+                (lane, is_stuck) = self.run_general(batch, lane..lanes.end, may_be_small, lister, job)?;
+                if is_stuck {
+                    break;
+                }
+            }
+        }
+        self.tick(20 + ((lane - lanes.start) * (2 + 2 * batch.options.len())) as u64, job).map(|()| lane)
+    }
+
+    /// Returns where it stopped, and whether that is at a lane which it cannot settle.
+    #[inline(never)]
+    fn run_general(
+        &mut self,
+        batch: &Batch,
+        lanes: Range<usize>,
+        may_be_small: bool,
+        lister: &mut Lister<'_, i64>,
+        job: &Job<'_>,
+    ) -> Result<(usize, bool)> {
         let (mut tally, mut lane) = (self.lines.empty.clone(), lanes.start);
         'lanes: while lane < lanes.end {
             let own = batch.cells[lane] as usize;
@@ -83,10 +147,17 @@ impl<T: Tally> Dense<T> {
                             break 'lanes;
                         }
                     }
-                    if self.set(own, tally.value() + FIRST_VALUE).is_err() {
+                    let value = tally.value();
+                    if self.set(own, value + FIRST_VALUE).is_err() {
                         break;
                     }
                     self.solved += 1;
+                    self.lines.steps += 6 * (1 + batch.options.len() as u64);
+                    self.pace.to_wait =
+                        if value < LARGE { self.pace.to_wait.saturating_sub(1) } else { self.pace.patience };
+                    if may_be_small && self.pace.to_wait == 0 {
+                        return Ok((lane + 1, false));
+                    }
                     if self.lines.steps > STEPS_PER_LOOK {
                         self.tick(0, job)?;
                     }
@@ -98,7 +169,7 @@ impl<T: Tally> Dense<T> {
             }
             lane += 1;
         }
-        self.tick(20 + ((lane - lanes.start) * (3 + 3 * batch.options.len())) as u64, job).map(|()| lane)
+        Ok((lane, lane < lanes.end))
     }
 
     #[inline(never)]
@@ -231,7 +302,8 @@ impl<T: Tally> Dense<T> {
             let (taken, box_len) = (numbers[0].len(), self.extent.len);
             let batch = strands.prepare(numbers, &self.extent, job)?;
             let (mut lane, usable) = (0, batch.marks.len());
-            rows.truncate(if mirrored.is_some() { rows.partition_point(|&start| start < usable) } else { 1 });
+            let is_by_rows = mirrored.is_some() || region.sides[region.sides.len() - 1] >= LONG_ROW;
+            rows.truncate(if is_by_rows { rows.partition_point(|&start| start < usable) } else { 1 });
             // Once the box has grown, the batch is of no more use.
             for end in rows[1..].iter().copied().chain([usable]) {
                 if mirrored.is_some() && self.extent.len == box_len {

@@ -95,18 +95,17 @@ pub(super) fn add_splits<T: Tally>(parts: &[Line], cells: &[T::Cell], tally: &mu
 
 /// The tally of the cells of a line.
 #[derive(Clone)]
-struct Start<T> {
-    line: Line,
-    tally: T,
+pub(super) struct Start<T> {
+    pub line: Line,
+    pub tally: T,
 }
 
 impl<T: Tally> Start<T> {
     /// For a line that has this one for its start. Returns how many of its cells are in.
     #[inline(always)]
-    fn extend(&mut self, line: Line, cells: &[T::Cell], steps: &mut u64) -> usize {
-        let done = line.read(self.line.count, cells, &mut self.tally);
-        *steps += (done - std::mem::replace(&mut self.line.count, done)) as u64;
-        done
+    pub fn extend(&mut self, line: Line, cells: &[T::Cell]) -> usize {
+        self.line.count = line.read(self.line.count, cells, &mut self.tally);
+        self.line.count
     }
 }
 
@@ -171,6 +170,25 @@ impl<T: Tally> Gathering<T> {
         (self.windows, self.hashed) = (vec![Window::default(); windows], HashMap::default());
     }
 
+    /// What is kept of a line at a place, which is nothing if that had another.
+    #[inline(always)]
+    pub fn placed(&mut self, line: Line, place: usize) -> &mut Start<T> {
+        let kept = &mut self.placed[place];
+        if kept.line.start != line.start || kept.line.stride != line.stride || kept.line.count > line.count {
+            kept.line = Line { count: 0, ..line };
+            kept.tally.clear();
+        }
+        kept
+    }
+
+    /// What is kept under the start of a line. That may be of a longer one.
+    #[inline(never)]
+    pub fn hashed(&mut self, line: Line) -> &mut Start<T> {
+        self.steps += 24;
+        let new = || Start { line: Line { count: 0, ..line }, tally: self.empty.clone() };
+        self.hashed.entry((line.start, line.stride)).or_insert_with(new)
+    }
+
     /// These three add a line to a tally, as [`Line::add_to`] does.
     #[inline(always)]
     pub fn add_placed(
@@ -181,13 +199,10 @@ impl<T: Tally> Gathering<T> {
         cells: &[T::Cell],
         tally: &mut T,
     ) -> Result<(), Line> {
-        let kept = &mut self.placed[place];
-        if kept.line.start != line.start || kept.line.stride != line.stride || kept.line.count > line.count {
-            kept.line = Line { count: 0, ..line };
-            kept.tally.clear();
-        }
-        let done = kept.extend(line, cells, &mut self.steps);
+        let kept = self.placed(line, place);
+        let (before, done) = (kept.line.count, kept.extend(line, cells));
         tally.merge(&kept.tally);
+        self.steps += (done - before) as u64;
         self.add_rest(line, done, own, cells, tally)
     }
 
@@ -211,12 +226,11 @@ impl<T: Tally> Gathering<T> {
     pub fn add_hashed(&mut self, line: Line, own: usize, cells: &[T::Cell], tally: &mut T) -> Result<(), Line> {
         let mut done = 0;
         if line.count >= SHORTEST_HASHED {
-            let new = || Start { line: Line { count: 0, ..line }, tally: self.empty.clone() };
-            let kept = self.hashed.entry((line.start, line.stride)).or_insert_with(new);
-            self.steps += 24;
-            if kept.line.count <= line.count {
-                done = kept.extend(line, cells, &mut self.steps);
+            let kept = self.hashed(line);
+            if let Some(before) = Some(kept.line.count).filter(|&count| count <= line.count) {
+                done = kept.extend(line, cells);
                 tally.merge(&kept.tally);
+                self.steps += (done - before) as u64;
             }
         }
         self.add_rest(line, done, own, cells, tally)

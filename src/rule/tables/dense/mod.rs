@@ -14,6 +14,7 @@ mod fill;
 mod gathering;
 mod order;
 mod search;
+mod small;
 mod tally;
 
 use std::ops::Range;
@@ -25,6 +26,7 @@ use crate::game::{CacheInfo, Play, Tabulation};
 use crate::rule::moves::loops::Lister;
 use crate::rule::program::{Program, Small};
 use crate::run::{Control, Error, Result, allocated};
+use crate::vector::hints::use_huge_pages;
 use batch::Strands;
 use gathering::{FIRST_VALUE, Gathering, Line};
 use tally::{Lengths, Mex, Tally, Winners};
@@ -63,6 +65,9 @@ struct Dense<T: Tally> {
     cells: Vec<T::Cell>,
     solved: usize,
     lines: Gathering<T>,
+    /// For each lane of a batch, the small values of its options so far. It is kept for its room.
+    sets: Vec<u64>,
+    pace: fill::Pace,
     /// Once they have been worked out for this box.
     strands: Option<Option<Arc<Strands>>>,
     /// How many cells of a line the next batch takes. It follows how far the last ones got.
@@ -75,7 +80,17 @@ impl<T: Tally> Dense<T> {
     fn boxed(extent: Extent, empty: T, job: &Job<'_>) -> Result<Option<Box<dyn Lazy>>> {
         let Some(cells) = Self::allocate(&extent, 0, job)? else { return Ok(None) };
         let lines = Gathering::new(empty);
-        Ok(Some(Box::new(Self { extent, cells, solved: 0, lines, strands: None, stretch: 0, pause: (0, 0) })))
+        Ok(Some(Box::new(Self {
+            extent,
+            cells,
+            solved: 0,
+            lines,
+            sets: Vec::new(),
+            pace: fill::Pace::FIRST,
+            strands: None,
+            stretch: 0,
+            pause: (0, 0),
+        })))
     }
 
     fn allocate(extent: &Extent, beside: usize, job: &Job<'_>) -> Result<Option<Vec<T::Cell>>> {
@@ -185,6 +200,7 @@ impl<T: Tally> Lazy for Dense<T> {
     fn into_table(mut self: Box<Self>, job: &Job<'_>) -> Result<Option<Cells>> {
         let asked = self.extent.clone();
         let region = self.widen(job)?;
+        use_huge_pages(&mut self.cells);
         if !self.fill(&asked, &region, vec![0; asked.sides.len()], job)? {
             return Ok(None);
         }

@@ -5,10 +5,15 @@ use smallvec::SmallVec;
 use crate::game::Play;
 use crate::rule::tables::Cells;
 
+pub(super) const LARGE: u32 = 63;
+
 /// It starts with no options, and does not mind meeting one twice.
 pub(super) trait Tally: Clone + Send + 'static {
     /// What a table stores a value in.
     type Cell: bytemuck::Pod + Into<u32> + TryFrom<u32> + Send;
+
+    /// As bits, the values of an option that makes the others needless.
+    const SETTLING: u64 = 0;
 
     fn clear(&mut self);
     fn is_empty(&self) -> bool;
@@ -19,6 +24,18 @@ pub(super) trait Tally: Clone + Send + 'static {
     fn merge_set(&mut self, values: &[u64]);
     /// The value of a position that has these options.
     fn value(&self) -> u32;
+
+    /// Whether a word of [`as_word`](Self::as_word) gives its value, where that is below [`LARGE`].
+    fn fits_word(&self) -> bool;
+
+    /// A bit for each value of its options, with one for all from [`LARGE`] up.
+    fn as_word(&self) -> u64;
+
+    /// The value of a position that has such a word, which is not 0.
+    #[inline(always)]
+    fn of_word(values: u64) -> u32 {
+        values.trailing_ones()
+    }
 
     /// A table of these values, which are -1 outside the domain.
     fn table(values: impl Iterator<Item = i32>) -> Cells {
@@ -81,7 +98,8 @@ impl Mex {
         let theirs = high.get((self.full - full) as usize..).unwrap_or_default();
         let shared = theirs.len().min(self.high.len());
         self.high.iter_mut().zip(theirs).for_each(|(word, theirs)| *word |= theirs);
-        self.high.extend_from_slice(&theirs[shared..]);
+        // They are too few to repay a call.
+        theirs[shared..].iter().for_each(|&word| self.high.push(word));
     }
 }
 
@@ -137,6 +155,15 @@ impl Tally for Mex {
         }
     }
 
+    fn fits_word(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn as_word(&self) -> u64 {
+        self.low | u64::from(!self.high.is_empty()) << LARGE
+    }
+
     fn owned_bytes(&self) -> usize {
         8 * self.high.capacity()
     }
@@ -167,6 +194,21 @@ impl Winners {
 
 impl Tally for Winners {
     type Cell = u8;
+    const SETTLING: u64 = 1;
+
+    fn fits_word(&self) -> bool {
+        !self.counts_cells()
+    }
+
+    #[inline(always)]
+    fn as_word(&self) -> u64 {
+        self.seen.into()
+    }
+
+    #[inline(always)]
+    fn of_word(values: u64) -> u32 {
+        (values & 1) as u32
+    }
 
     fn table(values: impl Iterator<Item = i32>) -> Cells {
         Cells::IsP(values.map(|value| value == 0).collect())
@@ -201,6 +243,7 @@ impl Tally for Winners {
         }
     }
 
+    #[inline(always)]
     fn merge_set(&mut self, values: &[u64]) {
         self.seen |= values.first().map_or(0, |&low| low as u8);
     }
@@ -245,6 +288,14 @@ impl Tally for Lengths {
 
     fn clear(&mut self) {
         (self.shortest_win, self.longest) = (u32::MAX, 0);
+    }
+
+    fn fits_word(&self) -> bool {
+        false
+    }
+
+    fn as_word(&self) -> u64 {
+        0
     }
 
     fn is_empty(&self) -> bool {

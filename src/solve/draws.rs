@@ -1,16 +1,15 @@
 //! The queries for games in which play can return to a position.
 
-use super::memo::{Loopy, Need};
-use super::value::LoopyValue;
+use super::explain::Words;
+use super::graph::PartId;
+use super::loopy::{Loopy, LoopyValue, Need};
+use super::stores::StoreKind;
+use super::typed::MoveIn;
+use super::view::{GraphKind, Sum};
+use super::{Query, Solver};
 use crate::explain::{Explain, Explanation, words};
 use crate::game::{ImpartialGame, Outcome, Play};
 use crate::run::Result;
-use crate::solve::explain::Words;
-use crate::solve::graph::PartId;
-use crate::solve::stores::StoreKind;
-use crate::solve::typed::MoveIn;
-use crate::solve::view::{GraphKind, Sum};
-use crate::solve::{Query, Solver};
 
 impl Query<'_> {
     fn loopy<T>(

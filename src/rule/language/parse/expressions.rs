@@ -2,7 +2,8 @@
 
 use num_bigint::BigInt;
 
-use super::floor::{Surd, golden_ratio};
+use super::floor::golden_ratio;
+use super::term::Term;
 use super::{MAX_DEPTH, MAX_LENGTH, MAX_NAMES, MAX_SIZE, Parser, is_name};
 use crate::rule::language::expr::{Expr, Function, Op};
 use crate::rule::language::number::MAX_BITS;
@@ -19,22 +20,6 @@ const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
 const PRODUCT: u8 = 10;
 const SIGN: u8 = 11;
-
-pub(super) struct Term {
-    pub expr: Expr,
-    pub depth: usize,
-    pub is_condition: bool,
-    /// The index of its first token.
-    pub start: usize,
-    /// Only inside `floor`.
-    pub surd: Option<Box<Surd>>,
-}
-
-impl Term {
-    pub fn leaf(expr: Expr, start: usize) -> Self {
-        Self { expr, depth: 0, is_condition: false, start, surd: None }
-    }
-}
 
 fn arithmetic(token: &str) -> Option<(Op, u8)> {
     Some(match token {
