@@ -34,8 +34,8 @@ class Rule(CatalogueGame, shape=Shape.NUMBERS):
     Heaps that are written `a <= b` are sorted. `for k: ...` makes a family, whose parameters are the last numbers of a
     position. An option `Split(x, n - x)` is a sum.
 
-    With one name a position is a bare int, and else a tuple. A Split of positions is their sum. `name` is for titles and messages. With `loopy=True`,
-    play may return to a position, and endless play is a draw.
+    With one name a position is a bare int, and else a tuple. A Split of positions is their sum. `name` is for titles
+    and messages. With `loopy=True`, play may return to a position, and endless play is a draw.
 
     >>> wythoff = Rule("a, b -> a - k, b; a, b - k; a - k, b - k")
     >>> wythoff.winning_move((9, 14)).position
@@ -110,7 +110,7 @@ class Rule(CatalogueGame, shape=Shape.NUMBERS):
             raise TypeError(f"dtype must be a native integer type, not {kind}")
         values = self.table(integer(n, "n"), progress=progress)
         for extreme in int(values.min(initial=0)), int(values.max(initial=0)):
-            if not np.iinfo(kind).min <= extreme <= np.iinfo(kind).max:
+            if not np.iinfo(kind.str).min <= extreme <= np.iinfo(kind.str).max:
                 raise ValueError(f"the value {extreme} does not fit the dtype {kind}")
         return values.astype(kind, copy=False)
 
@@ -191,12 +191,12 @@ class Rule(CatalogueGame, shape=Shape.NUMBERS):
 
     def _with_change(self, change: Change) -> Game:
         # A pass acts on a whole sum, so a rule that splits cannot hold it.
-        is_searched = callable(change) or change is None and self._rule_form()[2]
+        is_searched = callable(change) or (change is None and self._rule_form()[2])
         return super()._with_change(change) if is_searched else ChangedRule(self, change)
 
 
 class _RuleHeaps(HeapGame):
-    """A rule on one number as a heap game. It has a copy of the rule, so that neither keeps the other's values alive."""
+    """A rule on one number as a heap game. It has a copy of the rule, which keeps no values alive."""
 
     def __init__(self, rule: Rule) -> None:
         self._source = copy.copy(rule)

@@ -1,7 +1,9 @@
 //! The games on one row whose values have a formula (Berlekamp, Conway and Guy, *Winning Ways*, chapter 14).
 
-use super::line::Visit;
 use crate::run::{Control, Result};
+
+/// Sees the coins of a move.
+pub(super) type Visit<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Formula {
@@ -43,7 +45,9 @@ impl Formula {
         let lower = match self {
             Self::Ruler => return ruler_turn(head, worth, control, visit),
             Self::TurningTurtles | Self::MockTurtles if rest == 0 => return visit(&[head]),
-            Self::MockTurtles if rest.count_ones() % 2 == 0 => return turns_of_three(head, rest / 2, control, visit),
+            Self::MockTurtles if rest.count_ones().is_multiple_of(2) => {
+                return turns_of_three(head, rest / 2, control, visit);
+            }
             Self::MockTurtles => rest / 2,
             Self::TurningTurtles => rest - 1,
             Self::Twins => rest,

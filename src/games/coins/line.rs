@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::formulas::Formula;
+use super::formulas::{Formula, Visit};
 use super::values::CoinValues;
 use crate::explain::{Explain, words};
 use crate::game::{CacheInfo, ImpartialGame, Internals, Options, Play, own_internals};
@@ -31,8 +31,6 @@ pub struct CoinTurning {
     pub(crate) consecutive: bool,
     values: Store<Arc<CoinValues>>,
 }
-
-pub(super) type Visit<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 
 impl CoinTurning {
     /// A move turns any one of these numbers of coins.

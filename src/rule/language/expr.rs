@@ -50,16 +50,26 @@ impl Op {
             Self::Xor => a.xor(b),
             Self::Min => a.min(b).clone(),
             Self::Max => a.max(b).clone(),
-            Self::ShiftLeft => a.shifted_left(b)?,
-            Self::ShiftRight => a.shifted_right(b)?,
-            Self::Gcd => a.common_divisor(b)?,
-            Self::Valuation => a.valuation(b)?,
-            Self::TimesRoot => a.times_root(b)?,
+            Self::ShiftLeft | Self::ShiftRight | Self::Gcd | Self::Valuation | Self::TimesRoot => {
+                self.apply_rare(a, b)?
+            }
             Self::Less => truth(a < b),
             Self::AtMost => truth(a <= b),
             Self::Equal => truth(a == b),
             Self::Unequal => truth(a != b),
         })
+    }
+
+    /// Apart, so that the usual operations are small enough to inline.
+    #[inline(never)]
+    fn apply_rare<N: Number>(self, a: &N, b: &N) -> Value<N> {
+        match self {
+            Self::ShiftLeft => a.shifted_left(b),
+            Self::ShiftRight => a.shifted_right(b),
+            Self::Gcd => a.common_divisor(b),
+            Self::Valuation => a.valuation(b),
+            _ => a.times_root(b),
+        }
     }
 }
 
@@ -72,7 +82,7 @@ pub(crate) enum Function {
 }
 
 impl Function {
-    #[inline]
+    #[inline(never)]
     pub fn apply<N: Number>(self, x: &N) -> Value<N> {
         match self {
             Self::Abs if x.is_negative() => N::zero().minus(x),

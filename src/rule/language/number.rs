@@ -265,7 +265,7 @@ impl Number for BigInt {
         match less.bits() {
             0 => Ok(more.abs()),
             // The binary algorithm would take a step for each bit of the larger.
-            ..=MAX_GCD_BITS => Ok(less.gcd(&(more % less))),
+            1..=MAX_GCD_BITS => Ok(less.gcd(&(more % less))),
             _ => Err(Fault::LongGcd),
         }
     }

@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use super::extent::Extent;
-use crate::rule::language::expr::Expr;
+use crate::rule::language::expr::{Expr, Op};
 use crate::rule::language::interval::{End, Interval};
+use crate::rule::moves::columns::{Column, Lanes};
 use crate::rule::moves::loops::Halt;
 use crate::run::{Control, Result};
+use crate::vector::Bits;
 
-/// So few cells are tested one by one.
+/// So few cells are tested one by one, and so many as the lanes of columns, unless that would take more steps than this.
 const FEW: usize = 16;
+const MOST_LANES: usize = 1024;
+const MOST_STEPS: u64 = 1 << 22;
 
 pub(super) struct Mask<'a> {
     /// The bits past the last cell are 0.
@@ -101,11 +105,43 @@ impl<'a> Mask<'a> {
         self.condition.map_or(Some(true), |condition| condition.bounds(&self.bounds).truth())
     }
 
+    /// Returns false if the cells are too few or too many for that, or the condition has a gap.
+    fn fill_by_columns(&mut self, condition: &Expr<i64>, cells: &Range<usize>, control: &Control) -> Result<bool> {
+        let (len, outer_axes) = (cells.len(), self.position.len() - self.slab.sides.len());
+        if !(2 * FEW..=MOST_LANES).contains(&len)
+            || len as u64 * self.steps > MOST_STEPS
+            || self.slab.len > i32::MAX as usize
+        {
+            return Ok(false);
+        }
+        control.tick((FEW + len / 12) as u64 * (self.steps + 8 * self.slab.sides.len() as u64))?;
+        let lanes = Lanes { len, bits: Bits::chosen()? };
+        let indices = lanes.column((cells.start as i32..cells.end as i32).collect());
+        let inner = self.slab.strides.iter().zip(&self.slab.sides).map(|(&stride, &side)| {
+            let rows = lanes.apply(Op::Divide, &indices, &Column::same(stride as i64));
+            if rows.high < side as i64 { rows } else { lanes.apply(Op::Remainder, &rows, &Column::same(side as i64)) }
+        });
+        let position =
+            Vec::from_iter(self.position[..outer_axes].iter().map(|&entry| Column::same(entry)).chain(inner));
+        let holds = lanes.value(condition, &position);
+        if holds.has_gaps() {
+            return Ok(false);
+        }
+        let (holds, mut cell) = (lanes.values(&holds), cells.start);
+        while cell < cells.end {
+            let piece = &holds[cell - cells.start..][..(64 - cell % 64).min(cells.end - cell)];
+            self.words[cell / 64] |= piece.iter().rfold(0, |word, &holds| word << 1 | holds as u64) << (cell % 64);
+            cell += piece.len();
+        }
+        Ok(true)
+    }
+
     fn fill(&mut self, cells: Range<usize>, control: &Control) -> Result<(), Halt> {
         // Intervals take about as long as so few cells.
         control.tick(FEW as u64 * (self.steps + 8))?;
         match (self.truth(&cells), self.condition) {
             (Some(false), _) => {}
+            (None, Some(condition)) if self.fill_by_columns(condition, &cells, control)? => {}
             (None, _) if cells.len() > FEW => {
                 let middle = cells.start + cells.len() / 2;
                 self.fill(cells.start..middle, control)?;

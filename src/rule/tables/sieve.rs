@@ -20,15 +20,9 @@ pub(super) fn outcomes(amounts: &[usize], len: usize, play: Play, control: &Cont
         }
         let end = start + block.len();
         for (&amount, done) in amounts.iter().take_while(|&&amount| amount < end).zip(&mut done) {
-            let before = *done;
-            for &heap in found[before..].iter().take_while(|&&heap| heap + amount < end) {
-                // Those that fall in an earlier block were marked when they were found.
-                if let Some(cell) = block.get_mut((heap + amount).wrapping_sub(start)) {
-                    *cell = false;
-                }
-                *done += 1;
-            }
-            control.tick(16 + (*done - before) as u64)?;
+            let marked = mark(block, start, amount, &found[*done..]);
+            *done += marked;
+            control.tick(16 + marked as u64)?;
         }
         let mut next = 0;
         while let Some(offset) = memchr::memchr(1, bytemuck::cast_slice(&block[next..])) {
@@ -42,4 +36,17 @@ pub(super) fn outcomes(amounts: &[usize], len: usize, play: Play, control: &Cont
         }
     }
     Ok(is_p)
+}
+
+/// Marks the heaps of a block that are an amount above some heaps, and returns how many of those are done with.
+#[inline(never)]
+fn mark(block: &mut [bool], start: usize, amount: usize, heaps: &[usize]) -> usize {
+    // Those that fall in an earlier block were marked when they were found.
+    let mut done = heaps.iter().take_while(|&&heap| heap + amount < start).count();
+    let shift = amount.wrapping_sub(start);
+    while let Some(cell) = heaps.get(done).and_then(|heap| block.get_mut(heap.wrapping_add(shift))) {
+        *cell = false;
+        done += 1;
+    }
+    done
 }

@@ -45,7 +45,11 @@ class Plain:
         self.options, self.answer = functools.cache(self._options), functools.cache(self._answer)
 
     def _spell(self, parts):
-        return parts[0] if len(parts) == 1 else f"Split({', '.join(p if len(self.heaps) == 1 else f'({p})' for p in parts)})"
+        return (
+            parts[0]
+            if len(parts) == 1
+            else f"Split({', '.join(p if len(self.heaps) == 1 else f'({p})' for p in parts)})"
+        )
 
     def _function(self, body, choices=""):
         return eval(f"lambda {', '.join([*self.names, *choices])}: {body}", dict(FUNCTIONS))
@@ -130,13 +134,26 @@ def random_rule(seed, heaps, parameters="", splits=False):
     names = [*own, *parameters.split()]
 
     def entry(name):
-        usual = [name, f"{name} - k", f"{name} - k", f"{name} - 1", "k", f"{name} - 2 * k + 1", f"{name} - k * {names[-1]}"]
+        usual = [
+            name,
+            f"{name} - k",
+            f"{name} - k",
+            f"{name} - 1",
+            "k",
+            f"{name} - 2 * k + 1",
+            f"{name} - k * {names[-1]}",
+        ]
         return generator.choice([*usual, number(generator, [*names, "k"])])
 
     def option():
         parts = [[entry(name) for name in own] for _ in range(generator.choice([1, 2, 2]) if splits else 1)]
-        test = f"{number(generator, [*names, 'k'])} {generator.choice(['<', '<=', '==', '!='])} {number(generator, names)}"
-        conditions = [generator.choice([test, f"k > 0 and {own[0]} % k == 0", f"2 * k <= {own[-1]}", "0 < 1"]), "k < 12"]
+        test = (
+            f"{number(generator, [*names, 'k'])} {generator.choice(['<', '<=', '==', '!='])} {number(generator, names)}"
+        )
+        conditions = [
+            generator.choice([test, f"k > 0 and {own[0]} % k == 0", f"2 * k <= {own[-1]}", "0 < 1"]),
+            "k < 12",
+        ]
         conditions += [f"{' + '.join(f'({e})' for e in part)} < {' + '.join(own)}" for part in parts]
         return [", ".join(part) for part in parts], " and ".join(conditions), "k"
 
@@ -196,9 +213,19 @@ def test_the_sieve_of_outcomes_crosses_its_blocks(misere):
     np.testing.assert_array_equal(squares.p_table(100_000, misere=misere), squares.table(100_000, misere=misere) == 0)
 
 
+def test_a_box_that_grows_keeps_the_cells_outside_the_domain():
+    plain = Plain("a, b", [(["a - 1, 9 * b + 9"], "b < 9 or a == 1", "")], "a > 0 or b > 30")
+    np.testing.assert_array_equal(ng.Rule(plain.text).table(30, 20), plain.table((30, 20)))
+
+
 def test_functions_are_exact_at_any_size():
     n = 10**60 + 7
-    texts = ["floor(n * phi)", "floor((n + 1) * (sqrt(13) - 1) / 2 / phi ** 0)", "floor(3 * n - n * phi ** 2)", "isqrt(n)"]
+    texts = [
+        "floor(n * phi)",
+        "floor((n + 1) * (sqrt(13) - 1) / 2 / phi ** 0)",
+        "floor(3 * n - n * phi ** 2)",
+        "isqrt(n)",
+    ]
     for text in *texts, "n >> 7", "gcd(n + 5, 2**90)", "valuation(n - 7, 10)", "bit_count(-n)", "n >> 10**12":
         expected = 0 if "10**12" in text else eval(text, FUNCTIONS | {"n": n})
         assert ng.Rule(f"n -> {text}").options(n) == [expected], text
@@ -234,7 +261,10 @@ def test_bad_text_is_marked(text, words, marked):
 
 
 def test_a_function_with_no_value_is_named_in_play():
-    for text, words in ("n -> n - 1 - valuation(n, 2)", "valuation of zero"), ("n -> n >> n - 3", "shift by a negative"):
+    for text, words in (
+        ("n -> n - 1 - valuation(n, 2)", "valuation of zero"),
+        ("n -> n >> n - 3", "shift by a negative"),
+    ):
         with pytest.raises(ng.RulesError, match=words):
             ng.Rule(text).table(2000)
     with pytest.raises(ng.CycleError):

@@ -30,6 +30,8 @@ pub(super) enum Way {
     Sliding,
     /// They share their start, but with no neighbour that was found.
     Hashed,
+    /// Their step depends on the position. A long one ends at the edge of the table, as do those of the cells along it.
+    Scaled,
     /// By the interpreter, one position at a time.
     Interpreted,
 }
@@ -123,7 +125,10 @@ impl Strands {
         let most_each = most_places / all.len().max(1);
         for strand in all.iter_mut().filter(|strand| strand.way == Way::Afresh) {
             let case = &job.small.cases[strand.case];
-            let Some(step) = case.constant_step() else { continue };
+            let Some(step) = case.constant_step() else {
+                strand.way = if case.has_runs() { Way::Scaled } else { Way::Afresh };
+                continue;
+            };
             let found = strand.neighbour(case, step, can_slide, extent, bits, job)?;
             let placed = found.and_then(|(way, is_reversed, direction)| {
                 Some((way, is_reversed, Places::along(&direction, extent, way == Way::Growing, most_each)?))
@@ -194,7 +199,7 @@ fn probes(extent: &Extent, job: &Job<'_>) -> Vec<Vec<i64>> {
     let mut entry = |&side: &usize| {
         state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let fraction = (state ^ state >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 48;
-        (side - 1 - ((side - side / 4) * fraction as usize >> 16)) as i64
+        (side - 1 - (((side - side / 4) * fraction as usize) >> 16)) as i64
     };
     let mut probes = Vec::from_iter((0..PROBES).map(|_| Vec::from_iter(extent.sides.iter().map(&mut entry))));
     probes.iter_mut().for_each(|probe| job.program.model.sort(probe));

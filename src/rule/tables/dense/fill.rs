@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{Batch, Mark, Options, Way};
-use super::gathering::{FIRST_VALUE, Line, OUTSIDE_DOMAIN, UNKNOWN, WAITING, add_splits};
+use super::gathering::{FIRST_VALUE, LONG_LINE, Line, OUTSIDE_DOMAIN, UNKNOWN, WAITING, add_splits};
 use super::order::{Cursor, mirror};
 use super::search::{each_run, line_of};
 use super::tally::{LARGE, Tally};
@@ -26,6 +26,7 @@ const MOST_READS: u64 = 1 << 26;
 const LONG_ROW: usize = 24;
 
 /// When the way for small values is tried, and for how many lanes.
+#[derive(Clone, Copy)]
 pub(super) struct Pace {
     stretch: usize,
     /// How many small values in a row come before a try, and how many of those are still to come.
@@ -69,6 +70,7 @@ impl<T: Tally> Dense<T> {
                     Way::Growing => lines.add_placed(line, options.places[lane] as usize, own, cells, tally),
                     Way::Sliding => lines.add_sliding(line, options.places[lane] as usize, own, cells, tally),
                     Way::Hashed => lines.add_hashed(line, own, cells, tally),
+                    Way::Scaled if line.count >= LONG_LINE => lines.add_hashed(line.reversed(), own, cells, tally),
                     _ => lines.add_rest(line, 0, own, cells, tally),
                 }
                 .is_ok()
@@ -99,11 +101,13 @@ impl<T: Tally> Dense<T> {
         let is_known = |lane: &usize| self.content(batch.cells[*lane] as usize) >= OUTSIDE_DOMAIN;
         let mut lane = lanes.start + lanes.clone().take_while(is_known).count();
         let may_be_small = batch.most_reads <= MOST_READS && self.lines.empty.fits_word();
+        let mut before_failure = None;
         while lane < lanes.end {
             if may_be_small && self.pace.to_wait == 0 {
                 let (start, end) = (lane, lanes.end.min(lane + self.pace.stretch));
                 lane = self.run_small(batch, start..end);
                 self.tick(0, job)?;
+                before_failure = Some((lane, self.pace));
                 match lane == end {
                     true => self.pace.succeed(end - start),
                     false => self.pace.fail(lane - start),
@@ -112,6 +116,9 @@ impl<T: Tally> Dense<T> {
                 let is_stuck;
                 (lane, is_stuck) = self.run_general(batch, lane..lanes.end, may_be_small, lister, job)?;
                 if is_stuck {
+                    // A cell that waits for another is no sign of large values.
+                    self.pace =
+                        before_failure.filter(|(failed, _)| *failed == lane).map_or(self.pace, |(_, pace)| pace);
                     break;
                 }
             }
@@ -232,7 +239,7 @@ impl<T: Tally> Dense<T> {
         Ok(done > 0)
     }
 
-    /// Grows to a box that seems to hold all of play, if a small one does, and returns the box to fill in order.
+    /// Grows a blank table to a box that seems to hold all of play, if a small one does, and returns the box to fill in order.
     ///
     /// A cell outside the box that was asked for is otherwise settled on its own, which takes some tens of times as long.
     pub(super) fn widen(&mut self, job: &Job<'_>) -> Result<Extent> {
@@ -263,7 +270,7 @@ impl<T: Tally> Dense<T> {
                 }
             }
             if wider.len == before {
-                return Ok(if wider == self.extent || self.grow(wider.clone(), job)? {
+                return Ok(if wider == self.extent || self.grow(wider.clone(), true, job)? {
                     wider
                 } else {
                     self.extent.clone()
@@ -290,7 +297,7 @@ impl<T: Tally> Dense<T> {
         while let Some(next) = cursor.position.clone() {
             job.control.set_progress(region.index(&next) as u64, Some(region.len as u64));
             let Some(strands) = self.strands(job)? else {
-                self.mirror_up_to(&next, mirrored.as_ref(), job)?;
+                self.mirror_up_to(&next, mirrored.as_ref(), asked, job)?;
                 job.control.tick(32)?;
                 if asked.has(&next) && !self.solve(&next, &mut lister, job)? {
                     return Ok(false);
@@ -307,7 +314,7 @@ impl<T: Tally> Dense<T> {
             // Once the box has grown, the batch is of no more use.
             for end in rows[1..].iter().copied().chain([usable]) {
                 if mirrored.is_some() && self.extent.len == box_len {
-                    self.mirror_up_to(&batch.position(lane), mirrored.as_ref(), job)?;
+                    self.mirror_up_to(&batch.position(lane), mirrored.as_ref(), asked, job)?;
                 }
                 while lane < end && self.extent.len == box_len {
                     lane = self.run(&batch, lane..end, &mut lister, job)?;
@@ -328,8 +335,15 @@ impl<T: Tally> Dense<T> {
         Ok(true)
     }
 
-    fn mirror_up_to(&mut self, position: &[i64], sorted: Option<&Range<usize>>, job: &Job<'_>) -> Result<()> {
-        let copied = sorted.map_or(0, |sorted| mirror(position, sorted, &self.extent, &mut self.cells));
+    fn mirror_up_to(
+        &mut self,
+        position: &[i64],
+        sorted: Option<&Range<usize>>,
+        asked: &Extent,
+        job: &Job<'_>,
+    ) -> Result<()> {
+        let copied = sorted
+            .map_or(0, |sorted| mirror(position, sorted, &self.extent, &mut self.cells, self.extent.len == asked.len));
         job.control.tick(copied as u64)
     }
 }

@@ -16,6 +16,8 @@ pub(super) const OUTSIDE_DOMAIN: u32 = 2;
 pub(super) const FIRST_VALUE: u32 = 3;
 /// A shorter line is quicker to read than to look up.
 const SHORTEST_HASHED: usize = 6;
+/// The same where it is only likely that other positions share the line.
+pub(super) const LONG_LINE: usize = 32;
 
 /// Cells of a table in a straight line.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +35,11 @@ impl Line {
     #[inline(always)]
     pub fn cell(self, index: usize) -> usize {
         self.start.wrapping_add_signed(self.stride * index as isize)
+    }
+
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self { start: self.cell(self.count - 1), stride: -self.stride, ..self }
     }
 
     /// From an index on.

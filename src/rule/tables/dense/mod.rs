@@ -133,9 +133,9 @@ impl<T: Tally> Dense<T> {
     }
 
     /// Moves to a larger box, unless that would be too large.
-    fn grow(&mut self, new: Extent, job: &Job<'_>) -> Result<bool> {
+    fn grow(&mut self, new: Extent, is_blank: bool, job: &Job<'_>) -> Result<bool> {
         let Some(mut cells) = Self::allocate(&new, allocated(&self.cells), job)? else { return Ok(false) };
-        if self.solved > 0 {
+        if !is_blank {
             self.extent.copy((&self.extent, &self.cells), (&new, &mut cells), job.control)?;
         }
         (self.extent, self.cells, self.strands) = (new, cells, None);
@@ -144,7 +144,7 @@ impl<T: Tally> Dense<T> {
     }
 
     fn make_room_for(&mut self, position: &[i64], job: &Job<'_>) -> Result<bool> {
-        Ok(self.extent.has(position) || self.grow(self.extent.grown(position), job)?)
+        Ok(self.extent.has(position) || self.grow(self.extent.grown(position), false, job)?)
     }
 }
 

@@ -54,7 +54,15 @@ impl<'a> Cursor<'a> {
 ///
 /// A block of cells whose first numbers are out of order equals the block that has those numbers sorted. That one comes
 /// earlier, so it is full. Such blocks lie just before the first sorted position that starts with the same numbers.
-pub(super) fn mirror<C: Copy>(position: &[i64], sorted: &Range<usize>, extent: &Extent, cells: &mut [C]) -> usize {
+///
+/// Unless `is_all_full`, the box has grown, and a cell out there that has no value must not replace one that has.
+pub(super) fn mirror<C: Copy + Ord>(
+    position: &[i64],
+    sorted: &Range<usize>,
+    extent: &Extent,
+    cells: &mut [C],
+    is_all_full: bool,
+) -> usize {
     let is_first = |axis: &usize| position[*axis] == position[axis - 1];
     let (strides, mut copied) = (&extent.strides, 0);
     if position[sorted.end..].iter().any(|&entry| entry != 0) {
@@ -71,7 +79,10 @@ pub(super) fn mirror<C: Copy>(position: &[i64], sorted: &Range<usize>, extent: &
                 others -= position[place] as usize * (strides[place] - strides[place + 1]);
             }
             let (from, to) = (others + number * strides[place], to + number * size);
-            if size == 1 { cells[to] = cells[from] } else { cells.copy_within(from..from + size, to) }
+            match is_all_full && size > 1 {
+                true => cells.copy_within(from..from + size, to),
+                false => (0..size).for_each(|offset| cells[to + offset] = cells[to + offset].max(cells[from + offset])),
+            }
         }
         copied += position[axis] as usize * size;
     }

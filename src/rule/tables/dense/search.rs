@@ -71,10 +71,7 @@ impl<T: Tally> Dense<T> {
                     line if line.stride == 0 => Line::of_one(line.start).add_to(0, cell, cells, tally),
                     line if anchor.is_none() => lines.add_rest(line, 0, cell, cells, tally),
                     line if anchor == Some(Anchor::First) => lines.add_hashed(line, cell, cells, tally),
-                    line => {
-                        let reversed = Line { start: line.cell(line.count - 1), stride: -line.stride, ..line };
-                        lines.add_hashed(reversed, cell, cells, tally)
-                    }
+                    line => lines.add_hashed(line.reversed(), cell, cells, tally),
                 },
                 (parts, _) => {
                     let parts = (0..parts).map(|part| line_of(&run, part, extent));

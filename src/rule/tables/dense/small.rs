@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::Dense;
 use super::batch::{Batch, Mark, Options, Way};
-use super::gathering::{FIRST_VALUE, Gathering, Line, OUTSIDE_DOMAIN, UNKNOWN, WAITING};
+use super::gathering::{FIRST_VALUE, Gathering, LONG_LINE, Line, OUTSIDE_DOMAIN, Start, UNKNOWN, WAITING};
 use super::tally::{LARGE, Tally};
 use crate::rule::moves::loops::Reach;
 
@@ -37,6 +37,23 @@ fn read<T: Tally>(line: Line, first: usize, cells: &[T::Cell], set: &mut u64) ->
         cell = cell.wrapping_add_signed(line.stride);
     }
     line.count
+}
+
+/// Adds a line through what is kept of its start, or returns false.
+#[inline(always)]
+fn add_kept<T: Tally>(
+    kept: &mut Start<T>,
+    line: Line,
+    own: usize,
+    cells: &[T::Cell],
+    set: &mut u64,
+    steps: &mut usize,
+) -> bool {
+    let before = kept.line.count;
+    let done = if before < line.count { kept.extend(line, cells) } else { before };
+    *steps += done - before;
+    *set |= if done <= line.count { kept.tally.as_word() } else { 0 };
+    done == line.count || done + 1 == line.count && line.cell(done) == own
 }
 
 /// Adds the options that a strand gives a lane, whose own cell comes second, or returns false.
@@ -76,10 +93,13 @@ fn with_gather<T: Tally>(options: &Options, lines: &mut Gathering<T>, pass: impl
                 true
             },
         ),
-        (Reach::Runs { starts, counts, strides }, Way::Afresh) => pass.run(
+        (Reach::Runs { starts, counts, strides }, way @ (Way::Afresh | Way::Scaled)) => pass.run(
             #[inline(always)]
             |lane: usize, own, cells: &[T::Cell], set: &mut u64| {
                 let line = line(lane, starts, counts, strides);
+                if line.count >= LONG_LINE && way == Way::Scaled {
+                    return add_kept(lines.hashed(line.reversed()), line.reversed(), own, cells, set, &mut steps);
+                }
                 steps += line.count;
                 let done = read::<T>(line, usize::from(line.start == own), cells, set);
                 done == line.count || done + 1 == line.count && line.cell(done) == own
@@ -97,11 +117,7 @@ fn with_gather<T: Tally>(options: &Options, lines: &mut Gathering<T>, pass: impl
                 } else {
                     lines.hashed(line)
                 };
-                let before = kept.line.count;
-                let done = if before < line.count { kept.extend(line, cells) } else { before };
-                steps += done - before;
-                *set |= if done <= line.count { kept.tally.as_word() } else { 0 };
-                done == line.count || done + 1 == line.count && line.cell(done) == own
+                add_kept(kept, line, own, cells, set, &mut steps)
             },
         ),
         _ => return None,

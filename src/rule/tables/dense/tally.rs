@@ -10,7 +10,7 @@ pub(super) const LARGE: u32 = 63;
 /// It starts with no options, and does not mind meeting one twice.
 pub(super) trait Tally: Clone + Send + 'static {
     /// What a table stores a value in.
-    type Cell: bytemuck::Pod + Into<u32> + TryFrom<u32> + Send;
+    type Cell: bytemuck::Pod + Ord + Into<u32> + TryFrom<u32> + Send;
 
     /// As bits, the values of an option that makes the others needless.
     const SETTLING: u64 = 0;
