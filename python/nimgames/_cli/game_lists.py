@@ -30,7 +30,15 @@ _REMARK = re.compile(
     """,
     re.VERBOSE,
 )
-_RULE_START = re.compile(r"""["'`]?[^\W\d]\w*(?:\s*,\s*[^\W\d]\w*)*\s*(?:if\b.*)?(?:->|\N{RIGHTWARDS ARROW})""")
+_RULE_START = re.compile(
+    r"""
+    ["'`]?
+    (?: for\s [^:]*+ : \s* )?
+    [^\W\d]\w* (?: \s* (?: , | <=? | \N{LESS-THAN OR EQUAL TO} ) \s* [^\W\d]\w* )*
+    \s* (?: if\b.* )? (?: -> | \N{RIGHTWARDS ARROW} )
+    """,
+    re.VERBOSE,
+)
 _MAX_LINE = 200_000
 # How many are checked for a second game.
 _MAX_REMARKS = 100

@@ -90,11 +90,15 @@ def solve(
         position = parse_position(game, words, options)
     solution = solution_of(position, note=_note)
     if as_json:
-        click.echo(json.dumps(solution.fields(), default=lambda loopy: {"exits": sorted(loopy.exits)}))
+        click.echo(json.dumps(solution.fields(), default=_as_json))
     else:
         _print_in_full(solution)
     if not solution.is_whole:
         raise click.exceptions.Exit(1)
+
+
+def _as_json(value: ng.Split | ng.Loopy) -> dict[str, list[Any]]:
+    return {"split": list(value)} if isinstance(value, ng.Split) else {"exits": sorted(value.exits)}
 
 
 def _has_graph(game: ng.Game) -> bool:

@@ -145,7 +145,8 @@ def parse_position(game: Game, words: Sequence[str], options: GraphOptions | Non
     if isinstance(game, Rule):
         parts = [positions.heaps(term.split()) for term in terms]
         # Several numbers of a rule on one are a sum too, as they are of any heap game.
-        parts = [(heap,) for part in parts for heap in part] or parts if len(game.names) == 1 else parts
+        if len(game.names) == 1 and len(heaps := list(itertools.chain(*parts))) > 1:
+            return Split(*heaps)
         return parts[0] if len(parts) == 1 else Split(*parts)
     if len(terms) != _count_games(game):
         raise PositionError(f"a sum of {_count_games(game)} games takes as many positions, with + between them")

@@ -289,3 +289,10 @@ def test_the_command_prints_a_quotient_or_the_last_one_found(nimgames):
     done = nimgames("quotient", "0.07", "--work", "1e6", "--json")
     printed = json.loads(done.stdout)
     assert (done.returncode, printed["complete"], len(printed["multiplication"])) == (1, False, printed["order"])
+
+
+def test_solve_writes_a_sum_of_a_rules_positions_as_json(nimgames):
+    kayles = "n -> Split(x, y) if x + y == n - 1 or x + y == n - 2"
+    found = json.loads(nimgames("solve", kayles, "9", "4", "--json").stdout)
+    assert (found["position"], found["grundy"]) == ({"split": [9, 4]}, 5)
+    assert sorted(sorted(move["position"]["split"]) for move in found["winning_moves"]) == [[0, 4, 8], [2, 4, 6]]

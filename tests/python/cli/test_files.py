@@ -311,3 +311,16 @@ def test_a_flag_names_the_column_of_games(text, column, saved):
 def test_no_game_is_lost_or_cut_short(text, saved):
     with pytest.raises(ValueError, match="line 2: "):
         list(read_games(saved(text)))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "a <= b < c -> a - k, b, c; a, b - k, c",
+        "for j, k if 0 < j < k: n -> n - j; n - k",
+        "for k: a<=b if b > 0 -> a, b - k",
+        "n -> Split(x, n - x) if 0 < x < n",
+    ],
+)
+def test_a_list_of_games_keeps_each_kind_of_rule_whole(saved, rule):
+    assert list(read_games(saved(f"0.77\n{rule}  # Mine\n{rule}\n"))) == ["0.77", rule, rule]
