@@ -254,7 +254,9 @@ proptest! {
     #[test]
     fn cones_are_tabled_as_they_are_interpreted(text in invariant_rule(), has_pass: bool, slab in select(&[1usize, 20, 256][..])) {
         let has_cones = check(&text, &[4, 7, 10], 10, has_pass, slab);
-        prop_assert!(has_cones, "{text}");
+        // A guard that may have no value is tested move by move, as it is an error only where there would be one.
+        let may_fail = |clause: &Clause| clause.condition.as_ref().is_some_and(|condition| condition.expr.may_fail());
+        prop_assert!(has_cones || Rule::new(&text).unwrap().program.model.options.iter().any(may_fail), "{text}");
     }
 
     #[test]
