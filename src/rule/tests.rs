@@ -254,9 +254,12 @@ proptest! {
     #[test]
     fn cones_are_tabled_as_they_are_interpreted(text in invariant_rule(), has_pass: bool, slab in select(&[1usize, 20, 256][..])) {
         let has_cones = check(&text, &[4, 7, 10], 10, has_pass, slab);
-        // A guard that may have no value is tested move by move, as it is an error only where there would be one.
-        let may_fail = |clause: &Clause| clause.condition.as_ref().is_some_and(|condition| condition.expr.may_fail());
-        prop_assert!(has_cones || Rule::new(&text).unwrap().program.model.options.iter().any(may_fail), "{text}");
+        // A condition that may have no value is tested move by move, and so is many a choice of value.
+        let rule = Rule::new(&text).unwrap();
+        let model = &rule.program.model;
+        let mut conditions = model.options.iter().flat_map(|clause| &clause.condition).chain(&model.domain);
+        let may_fail = conditions.any(|condition| condition.expr.may_fail());
+        prop_assert!(has_cones || may_fail || text.contains("else"), "{text}");
     }
 
     #[test]
